@@ -1,0 +1,46 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The same bits everywhere need every rounding to be the one that the source spells out.
+set(cxx_flags -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+set(cuda_flags --fmad=false -ftz=true --expt-relaxed-constexpr)
+
+if(CURLWAVE_WERROR)
+  list(APPEND cxx_flags -Werror)
+  list(APPEND cuda_flags --Werror=all-warnings)
+endif()
+if(CURLWAVE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  list(APPEND cxx_flags ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+set(CURLWAVE_HAS_CUDA OFF)
+if(CURLWAVE_CUDA)
+  find_package(CUDAToolkit 12 QUIET)  # the first to take C++20
+  if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+    set(CURLWAVE_HAS_CUDA ON)
+  else()
+    message(STATUS "Building for the CPU alone: the GPU needs the CUDA Toolkit, 12 or later")
+  endif()
+endif()
+
+if(CURLWAVE_HAS_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    # Machine code for Hopper, and PTX that the driver compiles for any card from Turing on.
+    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;80-virtual;90-real" CACHE STRING "GPUs to build for")
+  endif()
+  if(NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  # Linked statically, so that the program starts on a machine without a driver.
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  enable_language(CUDA)
+  # CMake learned this flag in 3.25.2, just after Debian 12's version.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()

@@ -1,0 +1,67 @@
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_library(curlwave_solver STATIC
+  analysis/patch.cpp
+  analysis/sampler.cpp
+  base/text.cpp
+  cpu/cpu_schedule.cpp
+  cpu/dispatch.cpp
+  cpu/traversal.cpp
+  plan/axis_coefficients.cpp
+  plan/geometry.cpp
+  plan/grid.cpp
+  plan/layout.cpp
+  plan/media.cpp
+  plan/plan.cpp
+  plan/sites.cpp
+  plan/tiles.cpp
+  run/diagnosis.cpp
+  run/execution.cpp
+  run/initial_field.cpp
+  run/memory_need.cpp
+  run/repeatability.cpp
+  run/simulation.cpp
+  run/state_transfer.cpp
+  run/time_loop.cpp
+  run/timetable.cpp
+  run/validation.cpp
+  scene/scene.cpp
+  scene/shape.cpp
+  scene/waveform.cpp)
+target_include_directories(curlwave_solver PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(curlwave_solver PUBLIC fmt::fmt PRIVATE OpenMP::OpenMP_CXX)
+
+# The CPU's loops are compiled once for each instruction set, and chosen at run time.
+function(add_cpu_kernels set)
+  add_library(curlwave_cpu_${set} OBJECT cpu/kernels.cpp)
+  target_include_directories(curlwave_cpu_${set} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(curlwave_cpu_${set} PRIVATE CURLWAVE_INSTRUCTION_SET=k${set})
+  target_sources(curlwave_solver PRIVATE $<TARGET_OBJECTS:curlwave_cpu_${set}>)
+  if(ARGN)
+    target_compile_options(curlwave_cpu_${set} PRIVATE ${ARGN})
+    target_compile_definitions(curlwave_cpu_${set} PRIVATE CURLWAVE_SIMD)
+    target_include_directories(curlwave_cpu_${set} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+  endif()
+endfunction()
+
+add_cpu_kernels(Portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+  add_cpu_kernels(Avx2 -march=haswell -maes)
+  add_cpu_kernels(Avx512 -march=skylake-avx512 -mprefer-vector-width=512)
+endif()
+
+if(CURLWAVE_HAS_CUDA)
+  target_sources(curlwave_solver PRIVATE
+    cuda/blocked.cu
+    cuda/check.cpp
+    cuda/cuda_schedule.cpp
+    cuda/devices.cpp
+    cuda/memory.cpp
+    cuda/split.cu
+    cuda/state.cu)
+  target_link_libraries(curlwave_solver PRIVATE CUDA::cudart_static)
+else()
+  target_sources(curlwave_solver PRIVATE cuda/absent.cpp)
+endif()

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/plan/plan.hpp"
+
+namespace curlwave {
+
+/// Raw field values on a box of nodes, on the host, as [z][y][x][component].
+class Patch {
+ public:
+  explicit Patch(const Region& nodes) : nodes_(nodes), values_(cell_count(nodes) * kComponents) {}
+
+  const Region& nodes() const { return nodes_; }
+  std::span<double> values() { return values_; }
+  std::span<const double> values() const { return values_; }
+
+  /// Keeps the values, and takes them to start at plane `z`.
+  void move_to_plane(int z) { nodes_[2] = {z, z + nodes_[2].size()}; }
+
+  std::int64_t index_of(const Index3& node) const {
+    const std::int64_t row =
+        std::int64_t{node[2] - nodes_[2].begin} * nodes_[1].size() + node[1] - nodes_[1].begin;
+    return (row * nodes_[0].size() + node[0] - nodes_[0].begin) * kComponents;
+  }
+  double& at(const Index3& node, int slot) { return values_[index_of(node) + slot]; }
+  double at(const Index3& node, int slot) const { return values_[index_of(node) + slot]; }
+
+  /// What a step would add to a field in vacuum, without the PML. A difference that would reach
+  /// out of the patch counts as zero.
+  template <Field kField>
+  Point increment(const Plan& plan, const Index3& node) const {
+    const double* const other = &values_[index_of(node) + slot_of(kField == kE ? kH : kE, 0)];
+    Vec3<Transverse<double>> near{};
+    Point scale{};
+    std::int64_t stride = kComponents;
+    for (int a = 0; a < 3; stride *= nodes_[a++].size()) {
+      const int stored = plan.layout.stored_at(a, node[a]);
+      if (stored < 0 || !nodes_[a].contains(node[a] + kNeighbourShift<kField>)) continue;
+      const double* const neighbour = other + kNeighbourShift<kField> * stride;
+      near[a] = {neighbour[(a + 1) % 3], neighbour[(a + 2) % 3]};
+      scale[a] = plan.axes[a][stored - plan.layout.ghosts[a]][kField].scale;
+    }
+    return curl(differences<kField>(Point{other[0], other[1], other[2]}, near), scale);
+  }
+
+  /// Moves H by a fraction of a step, which may be negative, with E held still.
+  void shift_h_in_time(const Plan& plan, double steps);
+
+ private:
+  Region nodes_;
+  std::vector<double> values_;
+};
+
+/// Calls `visit(node)` throughout a region, with x running fastest.
+template <class Visit>
+void for_each_node(const Region& region, Visit visit) {
+  for (int z = region[2].begin; z < region[2].end; ++z) {
+    for (int y = region[1].begin; y < region[1].end; ++y) {
+      for (int x = region[0].begin; x < region[0].end; ++x) visit(Index3{x, y, z});
+    }
+  }
+}
+
+}  // namespace curlwave

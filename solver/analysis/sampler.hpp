@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+
+#include "solver/analysis/patch.hpp"
+#include "solver/step/schedule.hpp"
+
+namespace curlwave {
+
+/// The points at which a monitor reports: the grid planes within its box, or, along an axis where
+/// the box is flat, that one position.
+struct Lattice {
+  Index3 points{};
+  Point origin{};
+  Point spacing{};
+
+  std::int64_t count() const { return std::int64_t{points[0]} * points[1] * points[2]; }
+  Box box() const;
+};
+
+Lattice lattice_of(const Grid& grid, const Monitor& monitor);
+
+/// Brings the staggered fields to a monitor's points, to the time of E and to SI units.
+class Sampler {
+ public:
+  Sampler(const Plan& plan, const Monitor& monitor);
+
+  const Lattice& lattice() const { return lattice_; }
+  /// The nodes to gather for one frame.
+  const Region& nodes() const { return nodes_; }
+  /// The components of all the monitor's quantities.
+  int columns() const { return static_cast<int>(columns_.size()); }
+
+  /// Plane `k` of the lattice, as [y][x][column], from the gathered nodes.
+  std::span<const double> plane(const Samples& gathered, int k);
+
+  /// A probe's columns, from one step's taps.
+  std::span<const double> probe(const ProbeTaps& probe, std::span<const double> taps);
+
+ private:
+  struct Column {
+    Field field;
+    int component;
+    double unit;
+    bool times_permeability;
+  };
+
+  std::span<const double> interpolate(int k);
+  double value_of(const Column& column, const Index3& point) const;
+
+  const Plan& plan_;
+  Lattice lattice_;
+  Region nodes_;
+  Vec3<std::array<std::vector<Stencil>, 2>> stencils_;  // [axis][staggered][point]
+  std::vector<Column> columns_;
+  bool needs_h_ = false;
+  Patch patch_;  // the few planes around one of the lattice's
+  std::vector<double> result_;
+};
+
+/// A sampler for each of a scene's monitors.
+class Samplers {
+ public:
+  using RowVisitor =
+      std::function<void(std::size_t monitor, std::int64_t step, std::span<const double> row)>;
+
+  Samplers(const Scene& scene, const Plan& plan);
+
+  Sampler& operator[](std::size_t monitor) { return samplers_[monitor]; }
+
+  /// Visits each row that a probe is due in the `steps` steps after `first_step`.
+  void for_each_probe_row(std::int64_t first_step, int steps, const Samples& taps,
+                          const RowVisitor& visit);
+
+ private:
+  const Scene& scene_;
+  const Plan& plan_;
+  std::vector<Sampler> samplers_;
+};
+
+}  // namespace curlwave

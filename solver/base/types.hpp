@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+// Marks code that both back ends compile.
+#ifdef __CUDACC__
+#define CURLWAVE_HD __host__ __device__ __forceinline__
+#else
+#define CURLWAVE_HD [[gnu::always_inline]] inline
+#endif
+
+// Arrays indexed by a loop stay in registers only if the loop is unrolled.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define CURLWAVE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define CURLWAVE_UNROLL
+#else
+#define CURLWAVE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+#ifdef __CUDA_ARCH__
+#define CURLWAVE_NO_UNROLL _Pragma("unroll 1")
+#else
+#define CURLWAVE_NO_UNROLL
+#endif
+
+namespace curlwave {
+
+template <class T>
+using Vec3 = std::array<T, 3>;
+using Point = Vec3<double>;
+using Index3 = Vec3<int>;
+
+inline constexpr Vec3<char> kAxisNames{'x', 'y', 'z'};
+
+/// The two stored fields: E, and H times the impedance of vacuum, which is cB/mu_r.
+enum Field : int { kE = 0, kH = 1 };
+inline constexpr std::array<Field, 2> kFields{kE, kH};
+inline constexpr int kComponents = 6;
+
+/// A component's place among the six values of a cell.
+CURLWAVE_HD constexpr int slot_of(Field field, int component) { return 3 * field + component; }
+
+/// Whether a component lies midway between the grid planes of an axis.
+constexpr bool is_staggered(Field field, int component, int axis) {
+  return (component == axis) == (field == kE);
+}
+
+enum class Precision { kSingle, kDouble };
+
+constexpr int bytes_of(Precision precision) { return precision == Precision::kSingle ? 4 : 8; }
+
+/// Calls `action` with a zero of the number type that `precision` names.
+template <class Action>
+auto with_real(Precision precision, Action&& action) {
+  return precision == Precision::kSingle ? action(0.0F) : action(0.0);
+}
+
+/// The indices from `begin` up to, but without, `end`.
+struct Range {
+  int begin = 0;
+  int end = 0;
+
+  CURLWAVE_HD constexpr int size() const { return end - begin; }
+  CURLWAVE_HD constexpr bool contains(int i) const { return i >= begin && i < end; }
+  CURLWAVE_HD constexpr int overlap(Range other) const {
+    const int count = (end < other.end ? end : other.end) -  //
+                      (begin > other.begin ? begin : other.begin);
+    return count > 0 ? count : 0;
+  }
+};
+using Region = Vec3<Range>;
+
+CURLWAVE_HD constexpr std::int64_t cell_count(const Region& region) {
+  return std::int64_t{region[0].size()} * region[1].size() * region[2].size();
+}
+
+/// Cell `index` of a region, with x running fastest.
+CURLWAVE_HD Index3 cell_at(const Region& region, std::int64_t index) {
+  const std::int64_t row = index / region[0].size();
+  return {region[0].begin + static_cast<int>(index % region[0].size()),
+          region[1].begin + static_cast<int>(row % region[1].size()),
+          region[2].begin + static_cast<int>(row / region[1].size())};
+}
+
+template <class T>
+CURLWAVE_HD constexpr T divide_up(T value, T divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class T>
+CURLWAVE_HD constexpr T round_up(T value, T multiple) {
+  return divide_up(value, multiple) * multiple;
+}
+
+CURLWAVE_HD constexpr int wrap(int i, int period) {
+  const int rest = i % period;
+  return rest < 0 ? rest + period : rest;
+}
+
+constexpr double square(double value) { return value * value; }
+
+constexpr double dot(const Point& a, const Point& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+constexpr Point cross(const Point& a, const Point& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+}  // namespace curlwave

@@ -1,0 +1,208 @@
+#include "solver/cpu/cpu_schedule.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "solver/base/errors.hpp"
+#include "solver/base/text.hpp"
+#include "solver/cpu/flush_denormals.hpp"
+#include "solver/cpu/traversal.hpp"
+#include "solver/plan/plan_view.hpp"
+#include "solver/step/poison.hpp"
+#include "solver/step/state_access.hpp"
+
+namespace curlwave::cpu {
+namespace {
+
+struct Free {
+  void operator()(void* memory) const { std::free(memory); }
+};
+using Memory = std::unique_ptr<void, Free>;
+
+Memory allocate(std::size_t bytes) {
+  constexpr std::size_t kCacheLine = 64;
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  const std::size_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
+  const std::size_t size = round_up(bytes + 1, alignment);
+  Memory memory(std::aligned_alloc(alignment, size));
+  if (!memory) {
+    throw MachineError(fmt::format("cannot allocate {} of memory; use larger cells",
+                                   describe_bytes(static_cast<double>(bytes))));
+  }
+  if (alignment == kHugePage) madvise(memory.get(), size, MADV_HUGEPAGE);
+  if (poisons_allocations()) std::memset(memory.get(), kPoisonByte, size);
+  return memory;
+}
+
+template <class Real>
+class HostSamples final : public Samples {
+ public:
+  explicit HostSamples(std::size_t count) : count_(count), memory_(allocate(bytes())) {}
+  Real* data() const { return static_cast<Real*>(memory_.get()); }
+  std::size_t bytes() const override { return count_ * sizeof(Real); }
+  void copy(std::size_t first, std::span<double> to) const override {
+    std::copy_n(data() + first, to.size(), to.begin());
+  }
+
+ private:
+  std::size_t count_;
+  Memory memory_;
+};
+
+template <class Real>
+class CpuSchedule final : public Schedule {
+ public:
+  CpuSchedule(const Plan& plan, const Settings& settings)
+      : blocked_(settings.blocked),
+        threads_(useful_threads(plan.layout, settings.threads)),
+        depth_(plan.blocking.depth),
+        kernels_(kernels_for<Real>(settings.instruction_set)),
+        view_(make_view<Real>(plan, [this](const auto& table) { return store(table); })),
+        ghosts_(ghost_regions(plan.layout)),
+        state_(reserve<Real>(plan.layout.size)) {
+    CpuSchedule::clear();
+  }
+
+  SamplesPtr advance(int steps, std::span<const double> signals) override {
+    const std::vector<Real> rounded(signals.begin(), signals.end());
+    auto taps =
+        std::make_shared<HostSamples<Real>>(std::size_t{kComponents} * steps * view_.tap_count);
+    view_.signals = rounded.data();
+    view_.taps = taps->data();
+    const Traversal<Real> traversal{view_, kernels_, state_, threads_};
+    for (int step = 0; step < steps; step += blocked_ ? depth_ : 1) {
+      if (blocked_) {
+        traversal.blocked(step, std::min(depth_, steps - step));
+      } else {
+        traversal.split(step);
+      }
+      refresh_ghosts();
+    }
+    return taps;
+  }
+
+  SamplesPtr gather(const Region& nodes) override {
+    auto samples = std::make_shared<HostSamples<Real>>(cell_count(nodes) * kComponents);
+    for_each_row(nodes, [&](std::int64_t first, Index3 node) {
+      for (Real* to = samples->data() + first * kComponents; node[0] < nodes[0].end; ++node[0]) {
+        for (int slot = 0; slot < kComponents; ++slot) {
+          *to++ = value_at(layout(), state_, node, slot);
+        }
+      }
+    });
+    return samples;
+  }
+
+  std::vector<double> energy_by_band() override {
+    std::vector<double> bands(band_count(layout()));
+#pragma omp parallel num_threads(threads_)
+    {
+      const GpuDenormals<Real> denormals;
+      std::vector<double> sums(layout().fields.cells[0].end);
+#pragma omp for
+      for (int band = 0; band < band_count(layout()); ++band) {
+        const Region nodes = band_nodes(layout(), band);
+        const Index3 shift = layout().ghosts;
+        std::fill(sums.begin(), sums.end(), 0);
+        kernels_.weigh(
+            view_, state_,
+            {{nodes[1].begin + shift[1], nodes[1].end + shift[1]}, nodes[2].begin + shift[2]},
+            sums.data());
+        bands[band] = sum_in_order(sums.data(), layout().real_cells(0));
+      }
+    }
+    return bands;
+  }
+
+  std::uint64_t field_hash() override {
+    std::uint64_t total = 0;
+    for_each_row(layout().all_nodes(), [&](std::int64_t, Index3 node) {
+      std::uint64_t sum = 0;
+      for (; node[0] < layout().nodes[0]; ++node[0]) sum += hash_cell(layout(), state_, node);
+#pragma omp atomic
+      total += sum;
+    });
+    return total;
+  }
+
+  void read(std::int64_t offset, std::span<std::byte> to) override {
+    std::memcpy(to.data(), state_ + offset, to.size());
+  }
+
+  void write(std::int64_t offset, std::span<const std::byte> from) override {
+    std::memcpy(state_ + offset, from.data(), from.size());
+  }
+
+  void clear() override {
+    constexpr std::int64_t kPiece = 1 << 20;
+#pragma omp parallel for num_threads(threads_)
+    for (std::int64_t first = 0; first < layout().size; first += kPiece) {
+      std::fill_n(state_ + first, std::min(kPiece, layout().size - first), Real{0});
+    }
+  }
+
+  void refresh_ghosts() override {
+    for (const GhostRegion& region : ghosts_) {
+      for_each_row(region.cells, [&](std::int64_t, Index3 ghost) {
+        for (; ghost[0] < region.cells[0].end; ++ghost[0]) {
+          refresh_ghost(layout(), region.array, state_, ghost);
+        }
+      });
+    }
+  }
+
+ private:
+  static constexpr std::int64_t kCellsWorthAThread = 8192;
+
+  static int useful_threads(const Layout& layout, int threads) {
+    const std::int64_t worth = divide_up(cell_count(layout.fields.cells), kCellsWorthAThread);
+    return static_cast<int>(std::min<std::int64_t>(worth, threads));
+  }
+
+  const Layout& layout() const { return view_.layout; }
+
+  template <class T>
+  T* reserve(std::size_t count) {
+    return static_cast<T*>(memory_.emplace_back(allocate(count * sizeof(T))).get());
+  }
+
+  template <class T>
+  const T* store(const std::vector<T>& table) {
+    T* const stored = reserve<T>(table.size());
+    std::copy(table.begin(), table.end(), stored);
+    return stored;
+  }
+
+  /// Calls `visit(index, cell)` with the first cell of each row of a region.
+  template <class Visit>
+  void for_each_row(const Region& region, Visit visit) const {
+    const std::int64_t count = cell_count(region);
+#pragma omp parallel for num_threads(threads_) if (count > kCellsWorthAThread)
+    for (std::int64_t first = 0; first < count; first += region[0].size()) {
+      visit(first, cell_at(region, first));
+    }
+  }
+
+  bool blocked_;
+  int threads_;
+  int depth_;
+  Kernels<Real> kernels_;
+  std::vector<Memory> memory_;
+  PlanView<Real> view_;
+  std::vector<GhostRegion> ghosts_;
+  Real* state_;
+};
+
+}  // namespace
+
+std::unique_ptr<Schedule> make_schedule(const Plan& plan, const Settings& settings) {
+  return with_real(settings.precision, [&](auto zero) -> std::unique_ptr<Schedule> {
+    return std::make_unique<CpuSchedule<decltype(zero)>>(plan, settings);
+  });
+}
+
+}  // namespace curlwave::cpu

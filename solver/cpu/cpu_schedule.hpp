@@ -1,0 +1,18 @@
+#pragma once
+
+#include "solver/cpu/kernels.hpp"
+#include "solver/plan/plan.hpp"
+#include "solver/step/schedule.hpp"
+
+namespace curlwave::cpu {
+
+struct Settings {
+  Precision precision = Precision::kSingle;
+  InstructionSet instruction_set = InstructionSet::kPortable;
+  bool blocked = true;
+  int threads = 1;
+};
+
+std::unique_ptr<Schedule> make_schedule(const Plan& plan, const Settings& settings);
+
+}  // namespace curlwave::cpu

@@ -1,0 +1,65 @@
+// Compiled once for each instruction set, which CURLWAVE_INSTRUCTION_SET names.
+
+#include "solver/cpu/kernels.hpp"
+
+#include "solver/step/row_update.hpp"
+#include "solver/step/state_access.hpp"
+
+#ifdef CURLWAVE_SIMD
+#include "solver/cpu/simd_pack.hpp"
+#else
+#include "solver/step/pack.hpp"
+#endif
+
+namespace curlwave::cpu {
+namespace {
+
+#ifdef CURLWAVE_SIMD
+template <class Real>
+using Lanes = SimdPack<Real>;
+#else
+template <class Real>
+using Lanes = Pack<Real>;
+#endif
+
+template <Field kField, class Real>
+CURLWAVE_HD void step_row(const PlanView<Real>& plan, Real* state, int y, int z, int step) {
+  constexpr int kLanes = Lanes<Real>::kLanes;
+  const RowUpdate<kField, Lanes<Real>> update(plan, state, y, z, step);
+  const Range low = plan.layout.slabs[0][0].cells[0];
+  const Range high = plan.layout.slabs[0][1].cells[0];
+  for (int x = low.begin; x < low.end; x += kLanes) update(x, 0);
+  for (int x = low.end; x < high.begin; x += kLanes) update(x, -1);
+  for (int x = high.begin; x < high.end; x += kLanes) update(x, 1);
+}
+
+template <class Real, Field... kSequence>
+void step_rows(const PlanView<Real>& plan, Real* state, Rows rows, int step) {
+  for (int y = rows.y.begin; y < rows.y.end; ++y) {
+    (step_row<kSequence>(plan, state, y, rows.z, step), ...);
+  }
+}
+
+template <class Real>
+void weigh_rows(const PlanView<Real>& plan, const Real* state, Rows rows, double* sums) {
+  for (int y = rows.y.begin; y < rows.y.end; ++y) {
+    for (int x = 0; x < plan.layout.fields.cells[0].end; x += Lanes<Real>::kLanes) {
+      add_energy<Lanes<Real>>(plan, state, x, y, rows.z, sums + x);
+    }
+  }
+}
+
+}  // namespace
+
+template <class Real, InstructionSet kSet>
+Kernels<Real> compiled_kernels() {
+  return {Lanes<Real>::kLanes,
+          {step_rows<Real, kE>, step_rows<Real, kH>},
+          step_rows<Real, kH, kE>,
+          weigh_rows<Real>};
+}
+
+template Kernels<float> compiled_kernels<float, InstructionSet::CURLWAVE_INSTRUCTION_SET>();
+template Kernels<double> compiled_kernels<double, InstructionSet::CURLWAVE_INSTRUCTION_SET>();
+
+}  // namespace curlwave::cpu

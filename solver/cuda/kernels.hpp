@@ -1,0 +1,55 @@
+#pragma once
+
+// The launches that host code may make. Each is checked, and goes to the default stream.
+
+#include <string>
+#include <vector>
+
+#include "solver/plan/tables.hpp"
+#include "solver/plan/tiles.hpp"
+
+namespace curlwave::cuda {
+
+/// A kernel and the launch bounds that it declares.
+struct KernelEntry {
+  std::string name;
+  const void* function = nullptr;
+  int threads = 0;
+  int blocks = 0;  // resident on a multiprocessor
+};
+
+template <class Real>
+struct SplitKernels {
+  /// One step in place: H, then E.
+  static void step(const PlanView<Real>& plan, Real* state, int step);
+  static std::vector<KernelEntry> entries();
+};
+
+struct TileList {
+  const Tile* tiles = nullptr;
+  int count = 0;
+  int shared_bytes = 0;
+};
+
+template <class Real>
+struct BlockedKernels {
+  /// Takes the real cells `steps` steps from `from` into `to`.
+  static void steps(const PlanView<Real>& plan, const TileList& tiles, const Real* from, Real* to,
+                    int first_step, int steps);
+  static std::vector<KernelEntry> entries();
+};
+
+template <class Real>
+struct StateKernels {
+  static void refresh_ghosts(const Layout& layout, const GhostRegion* regions, int count,
+                             Real* state);
+  static void gather(const Layout& layout, const Real* state, const Region& nodes, Real* to);
+  /// `columns` is scratch space for a row of sums a band.
+  static void energy_by_band(const PlanView<Real>& plan, const Real* state, double* columns,
+                             double* bands);
+  /// Adds to `sum`.
+  static void hash(const Layout& layout, const Real* state, std::uint64_t* sum);
+  static std::vector<KernelEntry> entries();
+};
+
+}  // namespace curlwave::cuda

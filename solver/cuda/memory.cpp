@@ -1,0 +1,74 @@
+#include "solver/cuda/memory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "solver/base/text.hpp"
+#include "solver/cuda/check.hpp"
+#include "solver/step/poison.hpp"
+
+namespace curlwave::cuda {
+
+// A failure to release has no remedy, and an earlier check has reported its cause.
+void DeviceArena::Release::operator()(void* memory) const noexcept { cudaFree(memory); }
+void PinnedBuffer::Release::operator()(void* memory) const noexcept { cudaFreeHost(memory); }
+void PinnedBuffer::Release::operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
+
+void* DeviceArena::allocate(std::size_t bytes, std::string_view purpose) {
+  if (bytes == 0) return nullptr;
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes),
+        fmt::format("allocating {} for {}", describe_bytes(static_cast<double>(bytes)), purpose));
+  allocations_.emplace_back(memory);
+  if (poisons_allocations()) check(cudaMemsetAsync(memory, kPoisonByte, bytes), "poisoning memory");
+  return memory;
+}
+
+void DeviceArena::upload(void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  // The runtime stages pageable memory before it returns.
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice), "copying to the device");
+}
+
+PinnedBuffer::PinnedBuffer(std::size_t capacity) : capacity_(capacity) {
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, capacity, cudaHostAllocMapped),
+        fmt::format("pinning {} for samples", describe_bytes(static_cast<double>(capacity))));
+  memory_.reset(memory);
+  if (poisons_allocations()) std::memset(memory, kPoisonByte, capacity);
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync),
+        "creating an event");
+  filled_.reset(event);
+}
+
+void PinnedBuffer::mark_filled() { check(cudaEventRecord(filled_.get()), "recording an event"); }
+
+void PinnedBuffer::wait_until_filled() const {
+  check(cudaEventSynchronize(filled_.get()), "the stepping or sampling kernels");
+}
+
+std::shared_ptr<PinnedBuffer> PinnedPool::borrow(std::size_t bytes) {
+  constexpr std::size_t kSmallest = std::size_t{256} << 10;
+  bytes = std::max(bytes, kSmallest);
+  std::unique_ptr<PinnedBuffer> buffer;
+  {
+    const std::lock_guard lock(mutex_);
+    const auto fitting = std::find_if(idle_.begin(), idle_.end(), [&](const auto& idle) {
+      return idle->capacity() >= bytes && idle->capacity() <= 2 * bytes;
+    });
+    if (fitting != idle_.end()) {
+      buffer = std::move(*fitting);
+      idle_.erase(fitting);
+    }
+  }
+  if (!buffer) buffer = std::make_unique<PinnedBuffer>(bytes);
+  return {buffer.release(), [pool = shared_from_this()](PinnedBuffer* returned) {
+            const std::lock_guard lock(pool->mutex_);
+            pool->idle_.emplace_back(returned);
+          }};
+}
+
+}  // namespace curlwave::cuda

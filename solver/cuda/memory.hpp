@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+namespace curlwave::cuda {
+
+/// Owns device allocations until it is destroyed.
+class DeviceArena {
+ public:
+  template <class T>
+  T* reserve(std::size_t count, std::string_view purpose) {
+    return static_cast<T*>(allocate(count * sizeof(T), purpose));
+  }
+
+  template <class T>
+  const T* store(const std::vector<T>& table) {
+    T* const stored = reserve<T>(table.size(), "the scene's tables");
+    upload(stored, table.data(), table.size() * sizeof(T));
+    return stored;
+  }
+
+  /// In the order of the stream; `from` may be reused on return.
+  static void upload(void* to, const void* from, std::size_t bytes);
+
+ private:
+  void* allocate(std::size_t bytes, std::string_view purpose);
+
+  struct Release {
+    void operator()(void* memory) const noexcept;
+  };
+  std::vector<std::unique_ptr<void, Release>> allocations_;
+};
+
+/// Pinned host memory that the device fills while the host goes on.
+class PinnedBuffer {
+ public:
+  explicit PinnedBuffer(std::size_t capacity);
+
+  void* data() const { return memory_.get(); }
+  std::size_t capacity() const { return capacity_; }
+  /// Call after queueing the work that fills the buffer.
+  void mark_filled();
+  void wait_until_filled() const;
+
+ private:
+  struct Release {
+    void operator()(void* memory) const noexcept;
+    void operator()(cudaEvent_t event) const noexcept;
+  };
+  std::size_t capacity_;
+  std::unique_ptr<void, Release> memory_;
+  std::unique_ptr<CUevent_st, Release> filled_;
+};
+
+/// Pinning memory is slow, so buffers are lent and come back, from any thread.
+class PinnedPool : public std::enable_shared_from_this<PinnedPool> {
+ public:
+  std::shared_ptr<PinnedBuffer> borrow(std::size_t bytes);
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<PinnedBuffer>> idle_;
+};
+
+}  // namespace curlwave::cuda

@@ -1,0 +1,56 @@
+// The split schedule: one kernel for each field, a thread to each pack, in place.
+
+#include "solver/cuda/check.hpp"
+#include "solver/cuda/kernels.hpp"
+#include "solver/step/pack.hpp"
+#include "solver/step/row_update.hpp"
+
+namespace curlwave::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kResidentBlocks = 6;
+
+template <Field kField, class Real>
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    step_split(const __grid_constant__ PlanView<Real> plan, Real* state, unsigned blocks_per_plane,
+               int step) {
+  using V = Pack<Real>;
+  // E goes backwards, to start on the planes that H left in the cache, and the other way round.
+  const unsigned block = kField == kH ? blockIdx.x : gridDim.x - 1 - blockIdx.x;
+  const unsigned packs = plan.layout.fields.cells[0].end / V::kLanes;
+  const unsigned pack = block % blocks_per_plane * kThreads + threadIdx.x;
+  const int x = pack % packs * V::kLanes;
+  const int y = pack / packs;
+  if (y >= plan.layout.extent[1]) return;
+  const RowUpdate<kField, V> update(plan, state, y, block / blocks_per_plane, step);
+  update(x, plan.layout.slab_side(0, x));
+}
+
+}  // namespace
+
+template <class Real>
+void SplitKernels<Real>::step(const PlanView<Real>& plan, Real* state, int step) {
+  const Region& cells = plan.layout.fields.cells;
+  const std::int64_t packs = std::int64_t{cells[0].end} / Pack<Real>::kLanes * cells[1].end;
+  const auto blocks_per_plane = static_cast<unsigned>(divide_up<std::int64_t>(packs, kThreads));
+  const unsigned blocks = blocks_per_plane * cells[2].end;
+  step_split<kH><<<blocks, kThreads>>>(plan, state, blocks_per_plane, step);
+  check_launch("step_split<B>");
+  step_split<kE><<<blocks, kThreads>>>(plan, state, blocks_per_plane, step);
+  check_launch("step_split<E>");
+}
+
+template <class Real>
+std::vector<KernelEntry> SplitKernels<Real>::entries() {
+  const auto entry = [](const char* name, auto* kernel) {
+    return KernelEntry{name, reinterpret_cast<const void*>(kernel), kThreads, kResidentBlocks};
+  };
+  return {entry("step_split<B>", step_split<kH, Real>),
+          entry("step_split<E>", step_split<kE, Real>)};
+}
+
+template struct SplitKernels<float>;
+template struct SplitKernels<double>;
+
+}  // namespace curlwave::cuda

@@ -1,0 +1,131 @@
+// Kernels that run between steps.
+
+#include <algorithm>
+
+#include "solver/cuda/check.hpp"
+#include "solver/cuda/kernels.hpp"
+#include "solver/step/pack.hpp"
+#include "solver/step/state_access.hpp"
+
+namespace curlwave::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kResidentBlocks = 4;
+
+/// Every kernel here strides over its items, so the number of blocks can be capped.
+unsigned blocks_for(std::int64_t items) {
+  return static_cast<unsigned>(std::min<std::int64_t>(divide_up<std::int64_t>(items, kThreads), 8192));
+}
+
+template <class Work>
+__device__ __forceinline__ void for_each_item(std::int64_t count, Work work) {
+  const std::int64_t stride = std::int64_t{gridDim.x} * kThreads;
+  for (std::int64_t i = blockIdx.x * kThreads + threadIdx.x; i < count; i += stride) work(i);
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    copy_ghosts(const __grid_constant__ Layout layout, const GhostRegion* regions, Real* state) {
+  const GhostRegion region = regions[blockIdx.y];
+  for_each_item(cell_count(region.cells), [&](std::int64_t i) {
+    refresh_ghost(layout, region.array, state, cell_at(region.cells, i));
+  });
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    gather_nodes(const __grid_constant__ Layout layout, const Real* state, Region nodes, Real* to) {
+  for_each_item(cell_count(nodes) * kComponents, [&](std::int64_t i) {
+    to[i] = value_at(layout, state, cell_at(nodes, i / kComponents), i % kComponents);
+  });
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    weigh_columns(const __grid_constant__ PlanView<Real> plan, const Real* state, double* columns) {
+  using V = Pack<Real>;
+  const Layout& layout = plan.layout;
+  const int packs = layout.fields.cells[0].end / V::kLanes;
+  for_each_item(std::int64_t{band_count(layout)} * packs, [&](std::int64_t i) {
+    const Region band = band_nodes(layout, i / packs);
+    double sums[V::kLanes] = {};
+    for (int y = band[1].begin; y < band[1].end; ++y) {
+      add_energy<V>(plan, state, i % packs * V::kLanes, y + layout.ghosts[1],
+                    band[2].begin + layout.ghosts[2], sums);
+    }
+    for (int lane = 0; lane < V::kLanes; ++lane) columns[i * V::kLanes + lane] = sums[lane];
+  });
+}
+
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    sum_bands(const __grid_constant__ Layout layout, const double* columns, double* bands) {
+  for_each_item(band_count(layout), [&](std::int64_t band) {
+    bands[band] = sum_in_order(columns + band * layout.fields.cells[0].end, layout.real_cells(0));
+  });
+}
+
+template <class Real>
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    hash_fields(const __grid_constant__ Layout layout, const Real* state, Region nodes,
+                unsigned long long* total) {
+  unsigned long long sum = 0;
+  for_each_item(cell_count(nodes),
+                [&](std::int64_t i) { sum += hash_cell(layout, state, cell_at(nodes, i)); });
+  for (int distance = warpSize / 2; distance > 0; distance /= 2) {
+    sum += __shfl_down_sync(~0U, sum, distance);
+  }
+  if (threadIdx.x % warpSize == 0) atomicAdd(total, sum);
+}
+
+}  // namespace
+
+template <class Real>
+void StateKernels<Real>::refresh_ghosts(const Layout& layout, const GhostRegion* regions, int count,
+                                        Real* state) {
+  const std::int64_t side = *std::max_element(layout.extent.begin(), layout.extent.end());
+  const std::int64_t face = std::min(side * side, cell_count(layout.fields.cells));
+  copy_ghosts<<<dim3(blocks_for(face), count), kThreads>>>(layout, regions, state);
+  check_launch("copy_ghosts");
+}
+
+template <class Real>
+void StateKernels<Real>::gather(const Layout& layout, const Real* state, const Region& nodes,
+                                Real* to) {
+  gather_nodes<<<blocks_for(cell_count(nodes) * kComponents), kThreads>>>(layout, state, nodes, to);
+  check_launch("gather_nodes");
+}
+
+template <class Real>
+void StateKernels<Real>::energy_by_band(const PlanView<Real>& plan, const Real* state,
+                                        double* columns, double* bands) {
+  const Layout& layout = plan.layout;
+  const std::int64_t packs = layout.fields.cells[0].end / Pack<Real>::kLanes;
+  weigh_columns<<<blocks_for(band_count(layout) * packs), kThreads>>>(plan, state, columns);
+  check_launch("weigh_columns");
+  sum_bands<<<blocks_for(band_count(layout)), kThreads>>>(layout, columns, bands);
+  check_launch("sum_bands");
+}
+
+template <class Real>
+void StateKernels<Real>::hash(const Layout& layout, const Real* state, std::uint64_t* sum) {
+  const Region nodes = layout.all_nodes();
+  hash_fields<<<blocks_for(cell_count(nodes)), kThreads>>>(layout, state, nodes,
+ reinterpret_cast<unsigned long long*>(sum));
+  check_launch("hash_fields");
+}
+
+template <class Real>
+std::vector<KernelEntry> StateKernels<Real>::entries() {
+  const auto entry = [](const char* name, auto* kernel) {
+    return KernelEntry{name, reinterpret_cast<const void*>(kernel), kThreads, kResidentBlocks};
+  };
+  return {entry("copy_ghosts", copy_ghosts<Real>), entry("gather_nodes", gather_nodes<Real>),
+          entry("weigh_columns", weigh_columns<Real>), entry("sum_bands", sum_bands),
+          entry("hash_fields", hash_fields<Real>)};
+}
+
+template struct StateKernels<float>;
+template struct StateKernels<double>;
+
+}  // namespace curlwave::cuda

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "solver/scene/scene.hpp"
+
+namespace curlwave {
+
+/// Lengths that differ by less than this share of a cell count as equal.
+inline constexpr double kSnapTolerance = 1e-6;
+
+/// Linear interpolation between nodes `first` and `first + 1`.
+struct Stencil {
+  int first = 0;
+  std::array<double, 2> weights{};
+};
+
+/// Node i of an axis lies on grid plane i or, if staggered, half a cell above it.
+struct GridAxis {
+  int cells = 1;  // with the PML
+  double spacing = 1;
+  double low = 0;  // the faces of the region of interest
+  double high = 0;
+  std::array<Side, 2> sides{};
+  std::array<int, 2> layer{};  // cells of PML
+
+  bool periodic() const { return sides[0] == Side::kPeriodic; }
+  /// Nothing can vary along a single periodic cell.
+  bool collapsed() const { return periodic() && cells == 1; }
+  /// An axis of size 0, along which currents are per metre.
+  bool flat() const { return low == high; }
+  int inner_cells() const { return cells - layer[0] - layer[1]; }
+  /// The last grid plane holds fields only on a magnetic wall.
+  int nodes() const { return cells + (sides[1] == Side::kPmc ? 1 : 0); }
+  double tolerance() const { return kSnapTolerance * spacing; }
+
+  double position(int node, bool staggered) const;
+  /// Whether the fields at this node can be other than zero.
+  bool is_live(int node, bool staggered) const;
+  /// The length that a live node stands for: half a cell on a magnetic wall.
+  double measure(int node, bool staggered) const;
+  /// With mirror images in walls folded in. On a periodic axis the nodes still need wrapping.
+  Stencil stencil(double position, bool staggered) const;
+};
+
+struct Grid {
+  Vec3<GridAxis> axes;
+  double dt = 0;
+
+  Index3 cells() const { return {axes[0].cells, axes[1].cells, axes[2].cells}; }
+  double cell_count() const { return 1.0 * axes[0].cells * axes[1].cells * axes[2].cells; }
+  Point position(Field field, int component, const Index3& node) const;
+  bool is_live(Field field, int component, const Index3& node) const;
+  double largest_spacing() const;
+  /// The whole number of steps nearest to an interval, and at least 1.
+  std::int64_t steps_between(Duration interval) const;
+  /// The fewest steps that cover a length of time.
+  std::int64_t steps_to_cover(Duration length) const;
+};
+
+/// The cell size that the scene asks for or implies, before it shrinks to divide the domain.
+Point requested_cell(const Scene& scene);
+
+/// Cells across the region of interest, as reals so that an absurd request can be refused.
+Point inner_cell_counts(const Scene& scene);
+
+Grid make_grid(const Scene& scene);
+
+}  // namespace curlwave

@@ -1,0 +1,101 @@
+#include "solver/plan/layout.hpp"
+
+#include <algorithm>
+
+#include "solver/plan/grid.hpp"
+
+namespace curlwave {
+namespace {
+
+/// Places an array at the end of the buffer. Each array starts on a cache line.
+StateArray append(Layout& layout, StateArray array, int pitch, Index3 halo) {
+  constexpr std::int64_t kAlignment = 32;
+  const Region& cells = array.cells;
+  array.pitch = pitch;
+  array.row_stride = std::int64_t{array.components} * pitch;
+  array.plane_stride = array.row_stride * (cells[1].size() + 2 * halo[1]);
+  array.origin =
+      layout.size - array.offset(cells[0].begin, cells[1].begin - halo[1], cells[2].begin - halo[2]);
+  layout.size += round_up(array.plane_stride * (cells[2].size() + 2 * halo[2]), kAlignment);
+  return array;
+}
+
+void append_slabs(Layout& layout, const GridAxis& axis, int a, int lanes) {
+  const int unit = a == 0 ? lanes : 1;
+  const int end = layout.fields.cells[a].end;
+  const Range low{0, axis.layer[0]};
+  const Range high{axis.cells - axis.layer[1], axis.cells};
+  Range stored_low{0, round_up(low.end, unit)};
+  Range stored_high{high.size() > 0 ? high.begin / unit * unit : end, end};
+  if (stored_high.begin < stored_low.end) {  // a pack would hold cells of both
+    stored_low.end = end;
+    stored_high.begin = end;
+  }
+  const std::array stored{stored_low, stored_high};
+  const std::array needed{low, high};
+  for (int side = 0; side < 2; ++side) {
+    StateArray slab{layout.fields.cells, layout.fields.needed, kMemoryComponents};
+    slab.cells[a] = stored[side];
+    slab.needed[a] = needed[side];
+    layout.slabs[a][side] = append(layout, slab, slab.cells[0].size(), {});
+  }
+}
+
+}  // namespace
+
+std::vector<StateArray> Layout::arrays() const {
+  std::vector<StateArray> all{fields};
+  for (int a = 0; a < 3; ++a) {
+    for (int side = 0; side < 2; ++side) {
+      const Range needed = slabs[a][side].needed[a];
+      if (needed.size() == 0) continue;
+      StateArray holder = slabs[a][slab_side(a, needed.begin)];
+      holder.needed[a] = needed;
+      all.push_back(holder);
+    }
+  }
+  return all;
+}
+
+Layout make_layout(const Grid& grid, Blocking blocking) {
+  Layout layout;
+  StateArray fields{.cells = {}, .needed = {}, .components = kComponents};
+  for (int a = 0; a < 3; ++a) {
+    const GridAxis& axis = grid.axes[a];
+    const bool has_ghosts = axis.periodic() && !axis.collapsed();
+    // The real cells must start on a 16-byte boundary.
+    const int unit = a == 0 ? std::min(blocking.lanes, 4) : 1;
+    layout.periodic[a] = axis.periodic();
+    layout.nodes[a] = axis.nodes();
+    layout.ghosts[a] = has_ghosts ? round_up(blocking.depth, unit) : 0;
+    layout.extent[a] = layout.nodes[a] + 2 * layout.ghosts[a];
+    layout.halo[a] = axis.collapsed() ? 0 : 1;
+    fields.cells[a] = {0, round_up(layout.extent[a], a == 0 ? blocking.lanes : 1)};
+    fields.needed[a] = layout.real_cells(a);
+  }
+  layout.runs_per_row = divide_up(layout.extent[0], kRunLength);
+  // Along x the padding of one row is the halo of both its neighbours in memory.
+  const int pitch = round_up(fields.cells[0].end + 1, kRunLength);
+  layout.fields = append(layout, fields, pitch, layout.halo);
+  for (int a = 0; a < 3; ++a) append_slabs(layout, grid.axes[a], a, blocking.lanes);
+  return layout;
+}
+
+std::vector<GhostRegion> ghost_regions(const Layout& layout) {
+  std::vector<GhostRegion> regions;
+  for (const StateArray& array : layout.arrays()) {
+    Region covered = array.needed;
+    for (int a = 0; a < 3; ++a) {
+      if (layout.ghosts[a] == 0) continue;
+      const Range real = layout.real_cells(a);
+      for (const Range end : {Range{0, real.begin}, Range{real.end, layout.extent[a]}}) {
+        covered[a] = end;
+        regions.push_back({array, covered});
+      }
+      covered[a] = {0, layout.extent[a]};
+    }
+  }
+  return regions;
+}
+
+}  // namespace curlwave

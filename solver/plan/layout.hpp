@@ -1,0 +1,110 @@
+#pragma once
+
+// Where each value lives in the one flat buffer that holds a simulation's state.
+//
+// Storage coordinates differ from the grid's node numbers only on periodic axes, which are
+// extended at both ends by ghost cells. To a kernel the extended grid is a box with walls; the
+// error made at those walls creeps in one cell a step, and the ghosts are refreshed before it
+// reaches a real cell.
+
+#include <vector>
+
+#include "solver/base/types.hpp"
+
+namespace curlwave {
+
+struct Grid;
+
+/// Cells along x that share one entry in the table of media.
+inline constexpr int kRunLength = 16;
+
+CURLWAVE_HD constexpr int cell_in_run(int x) { return x & (kRunLength - 1); }
+
+/// The CPML remembers two differences for each field.
+inline constexpr int kMemoryComponents = 4;
+
+/// A box of cells with several values each: x runs fastest, then the component, then y and z.
+struct StateArray {
+  Region cells;   // all that a schedule steps
+  Region needed;  // without ghosts and padding: the same values on every schedule
+  int components = 0;
+  int pitch = 0;
+  std::int64_t row_stride = 0;
+  std::int64_t plane_stride = 0;
+  std::int64_t origin = 0;
+
+  CURLWAVE_HD std::int64_t offset(int x, int y, int z) const {
+    return origin + z * plane_stride + y * row_stride + x;
+  }
+};
+
+struct Layout {
+  Index3 nodes{};   // real cells
+  Index3 ghosts{};  // at each end
+  Index3 extent{};  // real and ghost cells
+  Index3 halo{};    // planes of zeros beyond each end
+  Vec3<bool> periodic{};
+  int runs_per_row = 0;
+  StateArray fields;
+  Vec3<std::array<StateArray, 2>> slabs;  // CPML memory, at the low and the high end of an axis
+  std::int64_t size = 0;
+
+  CURLWAVE_HD Range real_cells(int axis) const {
+    return {ghosts[axis], ghosts[axis] + nodes[axis]};
+  }
+
+  /// The node that a stored cell is, or is a ghost of.
+  CURLWAVE_HD int node_at(int axis, int stored) const {
+    return periodic[axis] ? wrap(stored - ghosts[axis], nodes[axis]) : stored;
+  }
+
+  /// Where a node is stored, or -1 if it lies beyond a wall.
+  CURLWAVE_HD int stored_at(int axis, int node) const {
+    if (periodic[axis]) return ghosts[axis] + wrap(node, nodes[axis]);
+    return node >= 0 && node < nodes[axis] ? node : -1;
+  }
+
+  /// The same for all axes at once: all -1 beyond any wall.
+  CURLWAVE_HD Index3 stored_at(const Index3& node) const {
+    const Index3 at{stored_at(0, node[0]), stored_at(1, node[1]), stored_at(2, node[2])};
+    return at[0] < 0 || at[1] < 0 || at[2] < 0 ? Index3{-1, -1, -1} : at;
+  }
+
+  /// The end of `axis` whose slab holds `stored`, or -1.
+  CURLWAVE_HD int slab_side(int axis, int stored) const {
+    if (slabs[axis][0].cells[axis].contains(stored)) return 0;
+    return slabs[axis][1].cells[axis].contains(stored) ? 1 : -1;
+  }
+
+  CURLWAVE_HD int cells_in_slabs(int axis, Range range) const {
+    return slabs[axis][0].cells[axis].overlap(range) + slabs[axis][1].cells[axis].overlap(range);
+  }
+
+  CURLWAVE_HD std::int64_t run_index(int x, int y, int z) const {
+    return (std::int64_t{z} * extent[1] + y) * runs_per_row + unsigned(x) / kRunLength;
+  }
+
+  Region all_nodes() const { return {Range{0, nodes[0]}, Range{0, nodes[1]}, Range{0, nodes[2]}}; }
+  std::int64_t run_count() const { return run_index(0, 0, extent[2]); }
+
+  /// The fields, then each slab that exists.
+  std::vector<StateArray> arrays() const;
+};
+
+/// What a schedule asks of the storage.
+struct Blocking {
+  int depth = 1;  // steps between refreshes of the ghosts
+  int lanes = 1;  // cells along x that are stepped together
+};
+
+Layout make_layout(const Grid& grid, Blocking blocking);
+
+/// Ghost cells of one array, to be filled from the real cells that they stand for.
+struct GhostRegion {
+  StateArray array;
+  Region cells;
+};
+
+std::vector<GhostRegion> ghost_regions(const Layout& layout);
+
+}  // namespace curlwave

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+
+#include "solver/plan/plan.hpp"
+
+namespace curlwave {
+
+namespace detail {
+
+template <class Real>
+AxisEntry<Real> stored_entry(const Plan& plan, int axis, int stored, Field field) {
+  if (stored < 0 || stored >= plan.layout.extent[axis]) return {};
+  const AxisEntry<double>& entry = plan.axes[axis][plan.layout.node_at(axis, stored)][field];
+  return {Real(entry.scale), Real(entry.decay), Real(entry.feed)};
+}
+
+}  // namespace detail
+
+/// Rounds the plan's tables to `Real`. `store(vector)` must copy one into the back end's memory,
+/// aligned for any pack, and return its address. The signals and taps are left to the schedule.
+template <class Real, class Store>
+PlanView<Real> make_view(const Plan& plan, Store store) {
+  PlanView<Real> view;
+  view.layout = plan.layout;
+
+  std::vector<std::array<RunEntry<Real>, 2>> along_x(plan.layout.runs_per_row);
+  for (int x = 0; x < plan.layout.extent[0]; ++x) {
+    for (const Field field : kFields) {
+      const auto entry = detail::stored_entry<Real>(plan, 0, x, field);
+      RunEntry<Real>& run = along_x[x / kRunLength][field];
+      run.scale[cell_in_run(x)] = entry.scale;
+      run.decay[cell_in_run(x)] = entry.decay;
+      run.feed[cell_in_run(x)] = entry.feed;
+    }
+  }
+  view.along_x = store(along_x);
+  for (int a = 1; a < 3; ++a) {
+    std::vector<std::array<AxisEntry<Real>, 2>> entries;
+    for (int i = -kAxisMargin; i < plan.layout.extent[a] + kAxisMargin; ++i) {
+      entries.push_back(
+          {detail::stored_entry<Real>(plan, a, i, kE), detail::stored_entry<Real>(plan, a, i, kH)});
+    }
+    view.along_yz[a - 1] = store(entries) + kAxisMargin;
+  }
+
+  for (const Field field : kFields) {
+    const MediaTables& tables = plan.media.tables[field];
+    MediaView<Real>& media = view.media[field];
+    for (RunWord m = 0; m < kBulkMedia; ++m) {
+      media.bulk[m] = {Real(tables.view.bulk[m].keep), Real(tables.view.bulk[m].gain)};
+    }
+    media.mixed = store(std::vector<Real>(tables.mixed.begin(), tables.mixed.end()));
+    media.plain_words = tables.view.plain_words;
+    media.lossy = tables.view.lossy;
+  }
+  view.runs = store(plan.media.runs);
+  view.sites = store(plan.sites);
+  std::vector<Injection<Real>> injections;
+  injections.reserve(plan.injections.size());
+  for (const auto& [cell, component, signal, weight] : plan.injections) {
+    injections.push_back({cell, component, signal, Real(weight)});
+  }
+  view.injections = store(injections);
+  view.signal_count = static_cast<int>(plan.signals.size());
+  view.tap_count = plan.tap_count;
+  return view;
+}
+
+}  // namespace curlwave

@@ -1,0 +1,104 @@
+#pragma once
+
+// The entries of the plan's tables, which host and device code both read.
+
+#include "solver/physics/yee.hpp"
+#include "solver/plan/layout.hpp"
+
+namespace curlwave {
+
+/// One word describes a run of cells along x. With neither flag it numbers a bulk medium.
+using RunWord = std::uint32_t;
+inline constexpr RunWord kMixedRun = 1U << 30;  // the rest numbers a block of per-node responses
+inline constexpr RunWord kSiteRun = 1U << 31;   // the rest numbers a RunSites
+inline constexpr RunWord kRunNumber = kMixedRun - 1;
+
+/// The first materials of a scene travel with a kernel's arguments; the rest become mixed blocks.
+inline constexpr RunWord kBulkMedia = 32;
+
+/// A mixed block has a gain for each component and cell, then, if the field is lossy, a keep.
+inline constexpr int kGainsPerBlock = 3 * kRunLength;
+
+/// The currents and probe taps in one run.
+struct RunSites {
+  RunWord medium = 0;
+  std::array<Range, 2> injections;  // by field
+  std::uint32_t tapped_cells = 0;   // a bit a cell
+  int first_tap = 0;
+};
+
+/// The number of the first tap at or after a cell of the run.
+CURLWAVE_HD int tap_at(const RunSites& sites, int cell) {
+  const std::uint32_t earlier = sites.tapped_cells & ((1U << cell) - 1);
+#ifdef __CUDA_ARCH__
+  return sites.first_tap + __popc(earlier);
+#else
+  return sites.first_tap + __builtin_popcount(earlier);
+#endif
+}
+
+/// A current: each step it adds `weight` times a signal to one node.
+template <class Real>
+struct Injection {
+  int cell = 0;  // within the run
+  int component = 0;
+  int signal = 0;
+  Real weight = 0;
+};
+
+/// How one field responds throughout the grid.
+template <class Real>
+struct MediaView {
+  std::array<Response<Real>, kBulkMedia> bulk;
+  const Real* mixed = nullptr;
+  /// Words below this need only `bulk`. If the field meets vacuum alone, even mixed ones do.
+  RunWord plain_words = kSiteRun;
+  bool lossy = false;
+
+  CURLWAVE_HD const Real* block(RunWord medium) const {
+    return mixed + std::int64_t{medium & kRunNumber} * (lossy ? 2 : 1) * kGainsPerBlock;
+  }
+
+  CURLWAVE_HD Response<Real> response(RunWord medium, int component, int x) const {
+    if (medium < plain_words) return bulk[medium % kBulkMedia];
+    const Real* gain = block(medium) + component * kRunLength + cell_in_run(x);
+    return {lossy ? gain[kGainsPerBlock] : Real{1}, *gain};
+  }
+};
+
+/// Tables along y and z continue this far beyond the grid, as zeros, so kernels need not clamp.
+inline constexpr int kAxisMargin = 16;
+
+/// For the differences along one axis, at one position, that drive one field.
+template <class T>
+struct alignas(16) AxisEntry {
+  T scale{};  // +-c dt / spacing; 0 on electric walls and beyond the grid
+  T decay{};
+  T feed{};  // 0 outside the PML
+};
+
+/// Along x the entries differ between the lanes of a pack, so they are stored a run at a time.
+template <class Real>
+using RunEntry = AxisEntry<std::array<Real, kRunLength>>;
+
+/// Everything that a kernel reads besides the state, in the memory of the back end.
+template <class Real>
+struct PlanView {
+  Layout layout;
+  const std::array<RunEntry<Real>, 2>* along_x = nullptr;                // [run][field]
+  std::array<const std::array<AxisEntry<Real>, 2>*, 2> along_yz{};  // [axis - 1][position][field]
+  std::array<MediaView<Real>, 2> media;      // by field
+  const RunWord* runs = nullptr;
+  const RunSites* sites = nullptr;
+  const Injection<Real>* injections = nullptr;
+  const Real* signals = nullptr;  // [step of the chunk][signal]
+  int signal_count = 0;
+  Real* taps = nullptr;  // [step of the chunk][tap][component]
+  int tap_count = 0;
+};
+
+CURLWAVE_HD RunWord medium_of(RunWord word, const RunSites* sites) {
+  return (word & kSiteRun) != 0 ? sites[word & kRunNumber].medium : word;
+}
+
+}  // namespace curlwave

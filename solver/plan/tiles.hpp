@@ -1,0 +1,81 @@
+#pragma once
+
+// Cuts the grid into tiles for the time-blocked GPU kernel. A tile owns a box of cells, and also
+// steps a halo around it, as deep as the time block, whose results it throws away.
+
+#include <vector>
+
+#include "solver/plan/layout.hpp"
+
+namespace curlwave {
+
+#ifndef CW_T
+#define CW_T 4
+#endif
+#ifndef CW_THREADS
+#define CW_THREADS 384
+#endif
+inline constexpr int kDeepestTileBlock = CW_T;
+inline constexpr int kTileThreads = CW_THREADS;
+inline constexpr int kPackBytes = 16;
+
+inline constexpr int kWarp = 32;
+
+// A tile's shared memory holds these, in order.
+
+/// For each thread: its next plane, and what its neighbours read of E at each level and of H.
+inline constexpr int kExchangeEntries = kDeepestTileBlock + 2;
+constexpr int exchange_record_bytes(int real_bytes) {
+  return kComponents * kPackBytes + kExchangeEntries * (2 * kPackBytes + 2 * real_bytes);
+}
+
+/// For each thread and PML that it meets: the memory of each level's plane, and of the next plane.
+inline constexpr int kMemoryPlanes = kDeepestTileBlock + 1;
+inline constexpr int kMemoryRecordBytes = kMemoryPlanes * kMemoryComponents * kPackBytes;
+
+/// The axis tables: for each column, padded against bank conflicts, and for each row and plane.
+inline constexpr int kColumnEntryBytes = 7 * kPackBytes;
+constexpr int row_entry_bytes(int real_bytes) { return 8 * real_bytes; }
+
+struct Tile {
+  Region owned;
+  Region loaded;  // with the halo
+
+  CURLWAVE_HD int threads(int lanes) const { return loaded[0].size() / lanes * loaded[1].size(); }
+
+  /// How many of the tile's threads meet the PML of an axis.
+  CURLWAVE_HD int absorbing_threads(const Layout& layout, int axis, int lanes) const {
+    const int cells = layout.cells_in_slabs(axis, loaded[axis]);
+    if (axis == 2) return cells > 0 ? threads(lanes) : 0;
+    return cells * loaded[1 - axis].size() / lanes;
+  }
+
+  CURLWAVE_HD int memory_records(const Layout& layout, int lanes) const {
+    return absorbing_threads(layout, 0, lanes) + absorbing_threads(layout, 1, lanes) +
+           absorbing_threads(layout, 2, lanes);
+  }
+
+  CURLWAVE_HD int exchange_bytes(int real_bytes) const {
+    return round_up(threads(kPackBytes / real_bytes) + 1, kWarp) * exchange_record_bytes(real_bytes);
+  }
+  CURLWAVE_HD int memory_bytes(const Layout& layout, int lanes) const {
+    return round_up(memory_records(layout, lanes), kWarp) * kMemoryRecordBytes;
+  }
+  CURLWAVE_HD Range tabled_planes() const {
+    return {loaded[2].begin - 1, owned[2].end + kDeepestTileBlock};
+  }
+};
+
+struct TileLimits {
+  int multiprocessors = 1;
+  int shared_bytes = 0;  // a block
+  int real_bytes = 4;
+  int depth = kDeepestTileBlock;
+};
+
+int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes);
+
+/// Tiles that own each real cell once, the costliest first; none if the limits leave no room.
+std::vector<Tile> plan_tiles(const Layout& layout, const TileLimits& limits);
+
+}  // namespace curlwave

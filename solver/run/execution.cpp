@@ -1,0 +1,152 @@
+#include "solver/run/execution.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <cmath>
+#include <fstream>
+#include <functional>
+
+#include "solver/base/errors.hpp"
+#include "solver/base/text.hpp"
+#include "solver/cpu/traversal.hpp"
+
+namespace curlwave {
+namespace {
+
+using NeedOf = std::function<double(const Scene&)>;
+
+/// The remedy for a scene that needs more than `free` bytes.
+std::string coarser_cells(Scene scene, const NeedOf& need, double free) {
+  const Grid grid = make_grid(scene);
+  scene.domain.cells.reset();
+  scene.domain.size.emplace();
+  for (int a = 0; a < 3; ++a) (*scene.domain.size)[a] = grid.axes[a].high - grid.axes[a].low;
+  const Point& size = *scene.domain.size;
+  const double longest = std::max({size[0], size[1], size[2]});
+  for (double cell = grid.largest_spacing(); cell < longest;) {
+    // The next size with two digits, so that what is printed is what was tried.
+    const double digit = std::pow(10, std::floor(std::log10(cell * 1.001)) - 1);
+    const double before = cell;
+    cell = (std::floor(cell / digit + 1e-6) + 1) * digit;
+    scene.domain.cell = {cell, cell, cell};
+    const double needed = need(scene);
+    if (needed < 0.97 * free) return fmt::format("Cells of {} would fit", with_prefix(cell, "m"));
+    cell = std::max(cell, before * std::cbrt(needed / free) * 0.9);
+  }
+  return "No cell size would fit: free some memory";
+}
+
+std::optional<std::string> shortfall(const Scene& scene, const NeedOf& need, double free,
+                                     std::string_view where) {
+  const double needed = need(scene);
+  if (needed <= free) return std::nullopt;
+  return fmt::format("the scene needs {} of {}, and {} is free. {}.", describe_bytes(needed), where,
+                     describe_bytes(free), coarser_cells(scene, need, free));
+}
+
+std::optional<cuda::Gpu> choose_gpu(const ExecutionOptions& options, Execution& execution) {
+  if (options.backend == Backend::kCpu) {
+    if (options.device) throw InputError("--device names a GPU, but --backend is cpu");
+    return std::nullopt;
+  }
+  const cuda::GpuSearch found = cuda::find_gpus();
+  if (found.gpus.empty()) {
+    if (options.backend == Backend::kCuda || options.device) {
+      throw MachineError(
+          fmt::format("no GPU can be used: {}. --backend cpu runs without one.", found.why_none));
+    }
+    execution.notes.push_back(fmt::format("using the CPU: {}", found.why_none));
+    return std::nullopt;
+  }
+  const std::size_t index = options.device.value_or(0);
+  if (index >= found.gpus.size()) {
+    throw InputError(fmt::format("there is no GPU {}: `curlwave devices` lists the {} here", index,
+                                 found.gpus.size()));
+  }
+  return found.gpus[index];
+}
+
+void fit_to_cpu(const Grid& grid, const ExecutionOptions& options, Execution& execution) {
+  execution.instruction_set = options.instruction_set.value_or(cpu::instruction_sets().back());
+  execution.blocking.lanes = with_real(options.precision, [&](auto zero) {
+    return cpu::kernels_for<decltype(zero)>(execution.instruction_set).lanes;
+  });
+  if (execution.blocked) execution.blocking.depth = options.depth.value_or(cpu::preferred_depth(grid));
+}
+
+void fit_to_gpu(const Scene& scene, const ExecutionOptions& options, double free,
+                Execution& execution) {
+  const cuda::Gpu& gpu = *execution.gpu;
+  const int real_bytes = bytes_of(options.precision);
+  execution.blocking.lanes = kPackBytes / real_bytes;
+  if (!execution.blocked) return;
+  const bool may_split = options.schedule == ScheduleKind::kAuto;
+  const auto split_because = [&](const std::string& reason) {
+    if (!may_split) throw MachineError(reason + "; use --schedule split");
+    execution.notes.push_back("using the split schedule: " + reason);
+    execution.blocked = false;
+    execution.blocking.depth = 1;
+  };
+
+  execution.blocking.depth = std::min(options.depth.value_or(kDeepestTileBlock), kDeepestTileBlock);
+  const double two_copies = memory_need(scene, execution.blocking, options.precision, 2).device;
+  if (two_copies > free) {
+    if (!may_split) return;  // the shortfall is reported with the cell size that would fit
+    return split_because(fmt::format("two copies of the fields take {}, and the GPU has {} free",
+                                     describe_bytes(two_copies), describe_bytes(free)));
+  }
+  execution.tiles = plan_tiles(make_layout(make_grid(scene), execution.blocking),
+                               {gpu.multiprocessors, options.shared_bytes.value_or(gpu.shared_bytes),
+                                real_bytes, execution.blocking.depth});
+  if (execution.tiles.empty()) split_because("no tile fits this GPU's shared memory");
+}
+
+}  // namespace
+
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "CPU";
+}
+
+int default_threads() { return omp_get_max_threads(); }
+
+std::string Execution::device_name() const {
+  if (gpu) return gpu->name;
+  return fmt::format("{}, {}, {} thread{}", cpu_name(), cpu::name_of(instruction_set), threads,
+                     threads == 1 ? "" : "s");
+}
+
+Execution choose_execution(const Scene& scene, const ExecutionOptions& options) {
+  // The driver takes some for the kernels' code and stacks.
+  constexpr double kDriverReserve = 96e6;
+  Execution execution;
+  execution.precision = options.precision;
+  execution.threads = options.threads.value_or(default_threads());
+  execution.blocked = options.schedule != ScheduleKind::kSplit;
+  execution.gpu = choose_gpu(options, execution);
+  const auto need = [&](const Scene& sized) {
+    const int copies = execution.gpu ? 1 + static_cast<int>(execution.blocked) : 0;
+    return memory_need(sized, execution.blocking, options.precision, copies);
+  };
+  if (execution.gpu) {
+    const double free = options.device_bytes.value_or(
+        std::max(static_cast<double>(cuda::free_bytes(*execution.gpu)) - kDriverReserve, 0.0));
+    fit_to_gpu(scene, options, free, execution);
+    execution.shortfall = shortfall(
+        scene, [&](const Scene& sized) { return need(sized).device; }, free, "GPU memory");
+  } else {
+    fit_to_cpu(make_grid(scene), options, execution);
+  }
+  if (!execution.shortfall) {
+    execution.shortfall = shortfall(
+        scene, [&](const Scene& sized) { return need(sized).host; }, free_host_memory(), "memory");
+  }
+  execution.memory = need(scene);
+  return execution;
+}
+
+}  // namespace curlwave

@@ -1,0 +1,57 @@
+#pragma once
+
+// Chooses where and how a scene runs.
+
+#include <optional>
+#include <string>
+
+#include "solver/cpu/kernels.hpp"
+#include "solver/cuda/backend.hpp"
+#include "solver/run/memory_need.hpp"
+
+namespace curlwave {
+
+enum class Backend { kAuto, kCuda, kCpu };
+enum class ScheduleKind { kAuto, kSplit, kBlocked };
+
+struct ExecutionOptions {
+  Backend backend = Backend::kAuto;
+  ScheduleKind schedule = ScheduleKind::kAuto;
+  Precision precision = Precision::kSingle;
+  std::optional<int> device;
+  std::optional<int> threads;
+
+  // These override what is normally fitted to the machine. They change speed, never results.
+  std::optional<int> depth;
+  std::optional<cpu::InstructionSet> instruction_set;
+  std::optional<int> shared_bytes;
+  std::optional<double> device_bytes;
+};
+
+struct Execution {
+  std::optional<cuda::Gpu> gpu;
+  cpu::InstructionSet instruction_set = cpu::InstructionSet::kPortable;
+  bool blocked = true;
+  Precision precision = Precision::kSingle;
+  int threads = 1;
+  Blocking blocking;
+  std::vector<Tile> tiles;
+  MemoryNeed memory;
+  std::vector<std::string> notes;        // why `auto` chose as it did
+  std::optional<std::string> shortfall;  // why the scene does not fit, and what would
+
+  std::string_view backend_name() const { return gpu ? "cuda" : "cpu"; }
+  std::string_view schedule_name() const { return blocked ? "blocked" : "split"; }
+  std::string_view precision_name() const {
+    return precision == Precision::kSingle ? "single" : "double";
+  }
+  std::string device_name() const;
+};
+
+std::string cpu_name();
+int default_threads();
+
+/// Throws if the machine has no such back end. The scene must be valid.
+Execution choose_execution(const Scene& scene, const ExecutionOptions& options);
+
+}  // namespace curlwave

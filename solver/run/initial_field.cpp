@@ -1,0 +1,184 @@
+// With g a Gaussian times its carrier, D is the curl of the curl of g along the polarization. The
+// inner curl is exact and the outer one is the grid's own, so D has no divergence on the grid and
+// leaves no charge behind. B is made alike, across the direction of travel.
+
+#include "solver/run/initial_field.hpp"
+
+#include <cmath>
+#include <complex>
+
+#include "solver/analysis/patch.hpp"
+#include "solver/physics/constants.hpp"
+#include "solver/run/state_transfer.hpp"
+
+namespace curlwave {
+namespace {
+
+using Complex = std::complex<double>;
+
+struct PacketShape {
+  Point wavevector{};
+  Point curvature{};  // 1 / width^2
+
+  PacketShape(const Grid& grid, const GaussianPacket& packet, double index) {
+    for (int a = 0; a < 3; ++a) {
+      if (grid.axes[a].collapsed()) continue;
+      const double along = packet.direction.value_or(Point{})[a];
+      wavevector[a] = 2 * kPi * packet.frequency * index / kLightSpeed * along;
+      curvature[a] = 1 / square(packet.width[a]);
+    }
+  }
+
+  /// The double curl at the centre, along a unit polarization.
+  double strength(const Point& polarization) const {
+    double sum = dot(wavevector, wavevector) - square(dot(wavevector, polarization));
+    for (int a = 0; a < 3; ++a) sum += 2 * curvature[a] * (1 - square(polarization[a]));
+    return sum;
+  }
+};
+
+class PacketField {
+ public:
+  PacketField(const Plan& plan, const GaussianPacket& packet) : plan_(plan) {
+    Index3 center{};
+    for (int a = 0; a < 3; ++a) center[a] = plan.grid.axes[a].stencil(packet.center[a], false).first;
+    const double inverse_permittivity = plan.response_at(kE, 0, center).gain;
+    const double inverse_permeability = plan.response_at(kH, 0, center).gain;
+    const double index = 1 / std::sqrt(inverse_permittivity * inverse_permeability);
+    const PacketShape shape(plan.grid, packet, index);
+
+    // An increment is c dt times the curl for E, and minus that for H.
+    const double scale = packet.amplitude / (plan.field_unit * kLightSpeed * plan.grid.dt *
+                                             shape.strength(packet.polarization));
+    const Point across = cross(packet.direction.value_or(Point{}), packet.polarization);
+    for (int c = 0; c < 3; ++c) {
+      potential_[kE][c] = scale / inverse_permittivity * packet.polarization[c];
+      potential_[kH][c] = -scale * index * across[c];
+    }
+    for (int a = 0; a < 3; ++a) tabulate(a, packet.center[a], shape);
+  }
+
+  /// The fields on some planes, in a patch that reaches one node further.
+  Patch on_planes(Range planes) const {
+    Region wanted = plan_.layout.all_nodes();
+    wanted[2] = planes;
+    Patch potentials(grown(wanted, 1, 2));
+    for_each_node(potentials.nodes(), [&](const Index3& node) {
+      for (int slot = 0; slot < kComponents; ++slot) potentials.at(node, slot) = potential(node, slot);
+    });
+    Patch fields(grown(wanted, 0, 1));
+    for_each_node(fields.nodes(), [&](const Index3& node) {
+      const std::array curls{potentials.increment<kE>(plan_, node),
+                             potentials.increment<kH>(plan_, node)};
+      for (const Field field : kFields) {
+        for (int c = 0; c < 3; ++c) {
+          if (!plan_.grid.is_live(field, c, node)) continue;
+          fields.at(node, slot_of(field, c)) =
+              plan_.response_at(field, c, node).gain * curls[field][c];
+        }
+      }
+    });
+    fields.shift_h_in_time(plan_, -0.5);
+    return fields;
+  }
+
+ private:
+  struct Factor {
+    Complex value;
+    Complex relative_slope;
+  };
+
+  Region grown(Region region, int below, int above) const {
+    for (int a = 0; a < 3; ++a) {
+      if (plan_.grid.axes[a].collapsed()) continue;
+      region[a] = {region[a].begin - below, region[a].end + above};
+    }
+    return region;
+  }
+
+  void tabulate(int a, double center, const PacketShape& shape) {
+    const GridAxis& axis = plan_.grid.axes[a];
+    const double k = shape.wavevector[a];
+    for (int node = 0; node < axis.nodes(); ++node) {
+      for (const bool staggered : {false, true}) {
+        double u = axis.position(node, staggered) - center;
+        if (axis.periodic() && !axis.flat()) u = std::remainder(u, axis.high - axis.low);
+        factors_[a].push_back({std::exp(Complex(-shape.curvature[a] * u * u, k * u)),
+                               Complex(-2 * shape.curvature[a] * u, k)});
+      }
+    }
+  }
+
+  /// The inner curl for one field, which lives on the other's nodes.
+  double potential(const Index3& node, int slot) const {
+    const auto holder = static_cast<Field>(slot / 3);
+    const int c = slot % 3;
+    const Point& along = potential_[holder == kE ? kH : kE];
+    if (along == Point{} || !plan_.grid.is_live(holder, c, node) ||
+        plan_.response_at(holder, c, node).gain == 0) {
+      return 0;
+    }
+    Complex g = 1;
+    Vec3<Complex> slope;
+    for (int a = 0; a < 3; ++a) {
+      const int wrapped = plan_.layout.stored_at(a, node[a]) - plan_.layout.ghosts[a];
+      const Factor& factor = factors_[a][2 * wrapped + (is_staggered(holder, c, a) ? 1 : 0)];
+      g *= factor.value;
+      slope[a] = factor.relative_slope;
+    }
+    const int next = (c + 1) % 3;
+    const int last = (c + 2) % 3;
+    return (g * (slope[next] * along[last] - slope[last] * along[next])).real();
+  }
+
+  const Plan& plan_;
+  std::array<Point, 2> potential_{};  // by the field that it makes
+  Vec3<std::vector<Factor>> factors_;  // by half cells
+};
+
+template <class Real>
+std::vector<Real> packed(const Patch& patch, const Layout& layout, Range planes) {
+  std::vector<Real> values;
+  values.reserve(packed_values(layout.fields, planes));
+  for_each_node({Range{0, kComponents}, Range{0, layout.nodes[1]}, planes}, [&](const Index3& row) {
+    for (int x = 0; x < layout.nodes[0]; ++x) {
+      const auto value = static_cast<Real>(patch.at({x, row[1], row[2]}, row[0]));
+      values.push_back(std::fpclassify(value) == FP_SUBNORMAL ? 0 : value);
+    }
+  });
+  return values;
+}
+
+}  // namespace
+
+double packet_strength(const Grid& grid, const GaussianPacket& packet) {
+  return PacketShape(grid, packet, 1).strength(packet.polarization);
+}
+
+void write_packet(const Plan& plan, const GaussianPacket& packet, Precision precision,
+                  Schedule& schedule, int threads) {
+  constexpr int kPlanesAtOnce = 8;  // each batch recomputes three planes of its neighbours'
+  const PacketField field(plan, packet);
+  const int planes = plan.layout.nodes[2];
+  with_real(precision, [&](auto zero) {
+    using Real = decltype(zero);
+    std::vector<std::vector<Real>> batches(threads);
+    for (int first = 0; first < planes; first += threads * kPlanesAtOnce) {
+      const int count = std::min(threads, divide_up(planes - first, kPlanesAtOnce));
+      const auto range = [&](int i) {
+        return Range{first + i * kPlanesAtOnce, std::min(first + (i + 1) * kPlanesAtOnce, planes)};
+      };
+#pragma omp parallel for num_threads(count)
+      for (int i = 0; i < count; ++i) {
+        batches[i] = packed<Real>(field.on_planes(range(i)), plan.layout, range(i));
+      }
+      for (int i = 0; i < count; ++i) {
+        write_planes(schedule, precision, plan.layout.fields, range(i),
+                     std::as_bytes(std::span(batches[i])));
+      }
+    }
+  });
+  schedule.refresh_ghosts();
+}
+
+}  // namespace curlwave

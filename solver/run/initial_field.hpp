@@ -1,0 +1,16 @@
+#pragma once
+
+#include "solver/plan/plan.hpp"
+#include "solver/step/schedule.hpp"
+
+namespace curlwave {
+
+/// The packet's E at its centre, along its polarization, before scaling. If this is zero, no
+/// divergence-free packet has that shape.
+double packet_strength(const Grid& grid, const GaussianPacket& packet);
+
+/// Writes the packet into a cleared state: E at time 0, and H half a step earlier.
+void write_packet(const Plan& plan, const GaussianPacket& packet, Precision precision,
+                  Schedule& schedule, int threads);
+
+}  // namespace curlwave

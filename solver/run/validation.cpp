@@ -1,0 +1,297 @@
+#include "solver/run/validation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/base/text.hpp"
+#include "solver/physics/constants.hpp"
+#include "solver/plan/geometry.hpp"
+#include "solver/plan/sites.hpp"
+#include "solver/run/initial_field.hpp"
+#include "solver/run/timetable.hpp"
+
+namespace curlwave {
+namespace {
+
+class Validator {
+ public:
+  explicit Validator(const Scene& scene) : scene_(scene) {}
+
+  std::vector<Problem> run() && {
+    check_domain_keys();
+    if (problems_.empty()) check_cell_counts();
+    if (!problems_.empty()) return std::move(problems_);
+    grid_ = make_grid(scene_);
+    check_resolution();
+    check_objects();
+    const Geometry geometry(scene_, grid_);
+    check_sources(geometry);
+    if (scene_.initial) check_packet(*scene_.initial, geometry);
+    check_monitors();
+    check_run();
+    return std::move(problems_);
+  }
+
+ private:
+  void error(std::string key, std::string cause, std::string remedy) {
+    problems_.push_back({true, std::move(key), std::move(cause), std::move(remedy)});
+  }
+
+  void warn(std::string key, std::string cause, std::string remedy) {
+    problems_.push_back({false, std::move(key), std::move(cause), std::move(remedy)});
+  }
+
+  std::string cell_key() const {
+    return scene_.domain.cell    ? "domain.cell"
+           : scene_.domain.cells ? "domain.cells"
+                                 : "domain.cells_per_wavelength";
+  }
+
+  std::string stay_inside() const {
+    Point low{};
+    Point high{};
+    for (int a = 0; a < 3; ++a) {
+      low[a] = grid_.axes[a].low;
+      high[a] = grid_.axes[a].high;
+    }
+    return fmt::format("the domain runs from {} to {}", describe_position(low, scene_.length_unit),
+                       describe_position(high, scene_.length_unit));
+  }
+
+  bool reaches_domain(const Box& box) const {
+    for (int a = 0; a < 3; ++a) {
+      const GridAxis& axis = grid_.axes[a];
+      if (box.high[a] < axis.low - axis.tolerance() || box.low[a] > axis.high + axis.tolerance()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool require_inside(const std::string& key, const Box& box) {
+    const bool inside = reaches_domain(box);
+    if (!inside) error(key, "it lies outside the domain", stay_inside());
+    return inside;
+  }
+
+  void check_domain_keys() {
+    const Domain& domain = scene_.domain;
+    if (domain.size && domain.cell && domain.cells) {
+      error("domain.cells", "size, cell and cells are all given", "any two fix the third: remove one");
+    } else if (!domain.size && !(domain.cell && domain.cells)) {
+      error("domain", "the domain has no size", "give size, or both cell and cells");
+    } else if (!domain.cell && !domain.cells && !excited_band(scene_)) {
+      error("domain", "no source has a wavelength to choose the cell size from", "give domain.cell");
+    } else if (domain.size == Point{}) {
+      error("domain.size", "the domain is a point", "give at least one axis a length");
+    }
+    for (int a = 0; a < 3; ++a) {
+      const auto [low, high] = scene_.boundaries.sides[a];
+      if ((low == Side::kPeriodic) == (high == Side::kPeriodic)) continue;
+      error(fmt::format("boundaries.{}", kAxisNames[a]), "only one side is periodic",
+            "make both periodic, or neither");
+    }
+  }
+
+  void check_cell_counts() {
+    constexpr double kMostCells = 1e15;
+    const Point counts = inner_cell_counts(scene_);
+    for (int a = 0; a < 3; ++a) {
+      const bool flat = scene_.domain.size && (*scene_.domain.size)[a] == 0;
+      if (counts[a] < 1) {
+        error("domain.cells", fmt::format("the PML leaves no cells along {}", kAxisNames[a]),
+              fmt::format("cells counts the PML, which is {} on each open side",
+                          scene_.boundaries.layer_cells));
+      } else if (flat && counts[a] != 1) {
+        error("domain.cells", fmt::format("the size along {} is 0", kAxisNames[a]),
+              "such an axis has 1 cell");
+      }
+    }
+    if (*std::max_element(counts.begin(), counts.end()) > kMostCellsAlongAxis ||
+        counts[0] * counts[1] * counts[2] > kMostCells) {
+      error(cell_key(),
+            fmt::format("this makes {:.3g} x {:.3g} x {:.3g} cells; the limits are {} along an "
+                        "axis and {:.0e} in all",
+                        counts[0], counts[1], counts[2], kMostCellsAlongAxis, kMostCells),
+            "use larger cells, and check the units: bare lengths are in length_unit");
+    }
+  }
+
+  void check_resolution() {
+    constexpr double kFewest = 2;
+    constexpr double kDoubtful = 10;
+    constexpr double kGood = 20;
+    if (grid_.largest_spacing() == 0) {
+      return error("domain", "every axis is a single periodic cell", "give one of them more cells");
+    }
+    const std::optional<Band> band = excited_band(scene_);
+    if (!band) return;
+    const auto [material, index] = slowest_medium(scene_, band->high);
+    const double wavelength = kLightSpeed / (band->high * index);
+    const double cells = wavelength / grid_.largest_spacing();
+    if (cells >= kDoubtful * (1 - 1e-9)) return;
+    problems_.push_back(
+        {cells < kFewest, cell_key(),
+         fmt::format("'{}' gets {:.2g} cells per wavelength at {}, so {}", material->name, cells,
+                     with_prefix(band->high, "Hz"),
+                     cells < kFewest ? "the wave cannot exist on the grid" : "its phase will drift"),
+         fmt::format("cells of {} or less give {}", with_prefix(wavelength / kGood, "m"), kGood)});
+  }
+
+  void check_objects() {
+    constexpr double kFewestAcrossCurve = 10;
+    bool warned = false;  // once is enough for a thousand like spheres
+    for (std::size_t i = 0; i < scene_.objects.size(); ++i) {
+      const Object& object = scene_.objects[i];
+      const std::string key = fmt::format("objects.{}", i);
+      const bool conductor = scene_.materials[object.material].perfect_conductor;
+      const Sphere* sphere = std::get_if<Sphere>(&object.shape);
+      const Box box = bounds(object.shape);
+      const std::vector<Body> bodies = place_object(scene_, grid_, object);
+      if (!conductor && sphere == nullptr && std::min({box.size(0), box.size(1), box.size(2)}) == 0 &&
+          !is_flat_only_where_domain_is(box)) {
+        error(key + ".size", "the box has no thickness", "only pec can be a sheet or a wire");
+      } else if (bodies.empty() || overlap(bodies.front().shape, domain_box()) == Overlap::kNone) {
+        error(key, "the object touches no cell", stay_inside());
+      } else if ((conductor || scene_.domain.subpixel == Subpixel::kNone) &&
+                 !holds_a_node(bodies.front())) {
+        error(key, "the object falls between the grid's nodes and would vanish",
+              "use smaller cells, or make it larger");
+      } else if (sphere != nullptr && !warned &&
+                 2 * sphere->radius < kFewestAcrossCurve * (1 - 1e-9) * grid_.largest_spacing()) {
+        warned = true;
+        warn(key + ".radius",
+             fmt::format("the sphere is only {:.2g} cells across",
+                         2 * sphere->radius / grid_.largest_spacing()),
+             fmt::format("cells of {} or less give {}",
+                         with_prefix(2 * sphere->radius / kFewestAcrossCurve, "m"),
+                         kFewestAcrossCurve));
+      }
+    }
+  }
+
+  Box domain_box() const {
+    Box box;
+    for (int a = 0; a < 3; ++a) {
+      box.low[a] = grid_.axes[a].low - grid_.axes[a].tolerance();
+      box.high[a] = grid_.axes[a].high + grid_.axes[a].tolerance();
+    }
+    return box;
+  }
+
+  bool is_flat_only_where_domain_is(const Box& box) const {
+    for (int a = 0; a < 3; ++a) {
+      if (box.size(a) == 0 && !grid_.axes[a].flat()) return false;
+    }
+    return true;
+  }
+
+  /// Tries the E nodes around the middle of the part that lies in the domain.
+  bool holds_a_node(const Body& body) const {
+    const Box domain = domain_box();
+    for (int corner = 0; corner < 3 * 8; ++corner) {
+      const int component = corner / 8;
+      Index3 node{};
+      for (int a = 0; a < 3; ++a) {
+        const double middle = (std::max(body.bounds.low[a], domain.low[a]) +
+                               std::min(body.bounds.high[a], domain.high[a])) /
+                              2;
+        node[a] = grid_.axes[a].stencil(middle, a == component).first + (corner >> a & 1);
+      }
+      const double margin = kSnapTolerance * grid_.largest_spacing();
+      if (contains(body.shape, grid_.position(kE, component, node), margin)) return true;
+    }
+    return false;
+  }
+
+  void check_sources(const Geometry& geometry) {
+    std::vector<const Body*> bodies;
+    for (const Body& body : geometry.bodies()) bodies.push_back(&body);
+    const bool has_conductor =
+        std::any_of(bodies.begin(), bodies.end(), [](const Body* body) { return body->conductor; });
+    for (std::size_t i = 0; i < scene_.sources.size(); ++i) {
+      const Dipole& source = scene_.sources[i];
+      const std::string key = fmt::format("sources.{}.position", i);
+      if (!require_inside(key, {source.position, source.position})) continue;
+      const std::vector<DrivenNode> nodes = driven_nodes(grid_, source);
+      const auto is_shorted = [&](const DrivenNode& driven) {
+        return has_conductor &&
+               geometry.node_response(source.field, driven.component, driven.node, bodies).gain == 0;
+      };
+      if (std::all_of(nodes.begin(), nodes.end(), is_shorted)) {
+        error(key, "a wall or a perfect conductor shorts the dipole, so it radiates nothing",
+              "move it a cell away, or turn it");
+      }
+    }
+  }
+
+  void check_packet(const GaussianPacket& packet, const Geometry& geometry) {
+    require_inside("initial.center", {packet.center, packet.center});
+    if (scene_.materials[geometry.material_at(packet.center)].perfect_conductor) {
+      error("initial.center", "it lies in a perfect conductor", "move it out");
+    }
+    for (int a = 0; a < 3; ++a) {
+      const GridAxis& axis = grid_.axes[a];
+      if (axis.collapsed() || packet.width[a] >= axis.spacing * (1 - 1e-9)) continue;
+      return error("initial.width", "the packet is narrower than a cell",
+                   fmt::format("{} or more is well resolved", with_prefix(5 * axis.spacing, "m")));
+    }
+    if (packet.direction && std::abs(dot(*packet.direction, packet.polarization)) > 1e-6) {
+      error("initial.polarization", "it is not at right angles to the direction",
+            "light is a transverse wave: turn one of them");
+    } else if (packet_strength(grid_, packet) <= 0) {
+      error("initial.polarization", "the packet varies only along its polarization",
+            "a field without divergence must vary across it");
+    }
+  }
+
+  void check_monitors() {
+    for (std::size_t i = 0; i < scene_.monitors.size(); ++i) {
+      const Monitor& monitor = scene_.monitors[i];
+      require_inside(fmt::format("monitors.{}{}", i,
+                                 monitor.kind == Monitor::Kind::kProbe ? ".position" : ""),
+                     monitor.box);
+    }
+  }
+
+  bool can_lose_energy() const {
+    const auto media = media_in_use(scene_);
+    return std::any_of(media.begin(), media.end(),
+                       [](const Material* medium) { return medium->conductivity > 0; }) ||
+           std::any_of(grid_.axes.begin(), grid_.axes.end(),
+                       [](const GridAxis& axis) { return axis.layer != std::array{0, 0}; });
+  }
+
+  void check_run() {
+    constexpr std::int64_t kMostSteps = 1'000'000'000'000;
+    const bool is_excited = !scene_.sources.empty() || scene_.initial;
+    const char* const state_length = "give run.time or run.steps";
+    if (scene_.run.length) {
+      if (!is_excited) warn("run", "the fields will stay zero", "add sources or an initial field");
+    } else if (!is_excited) {
+      return error("run", "nothing excites the fields", "add sources or an initial field");
+    } else if (std::isinf(sources_end(scene_))) {
+      return error("run", "a continuous source never lets the energy decay", state_length);
+    } else if (!can_lose_energy()) {
+      return error("run", "a closed, lossless scene never loses its energy", state_length);
+    }
+    if (const Timetable timetable(scene_, grid_); timetable.last_step() > kMostSteps) {
+      error(scene_.run.length ? "run.time" : "run",
+            fmt::format("the run would take more than {:.0e} steps of {}", 1.0 * kMostSteps,
+                        with_prefix(grid_.dt, "s")),
+            "check the units: a bare time is in seconds, and a bare frequency in Hz");
+    }
+  }
+
+  const Scene& scene_;
+  Grid grid_;
+  std::vector<Problem> problems_;
+};
+
+}  // namespace
+
+std::vector<Problem> validate(const Scene& scene) { return Validator(scene).run(); }
+
+}  // namespace curlwave

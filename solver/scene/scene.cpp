@@ -1,0 +1,81 @@
+#include "solver/scene/scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "solver/physics/constants.hpp"
+
+namespace curlwave {
+
+std::string Quantity::name() const {
+  std::string text(1, "EBH"[static_cast<int>(kind)]);
+  if (component) text += kAxisNames[*component];
+  return text;
+}
+
+std::vector<const Material*> media_in_use(const Scene& scene) {
+  std::vector<bool> used(scene.materials.size());
+  used[scene.domain.background] = true;
+  for (const Object& object : scene.objects) used[object.material] = true;
+  std::vector<const Material*> media;
+  for (std::size_t m = 0; m < used.size(); ++m) {
+    if (used[m] && !scene.materials[m].perfect_conductor) media.push_back(&scene.materials[m]);
+  }
+  return media;
+}
+
+std::optional<double> refractive_index(const Material& material, double frequency) {
+  constexpr double kConductorLossTangent = 10;
+  const double loss = material.conductivity / (2 * kPi * frequency * kEpsilon0);
+  if (loss > kConductorLossTangent * material.permittivity) return std::nullopt;
+  return std::sqrt(std::hypot(material.permittivity, loss) * material.permeability);
+}
+
+SlowestMedium slowest_medium(const Scene& scene, double frequency) {
+  SlowestMedium slowest;
+  for (const Material* medium : media_in_use(scene)) {
+    const double index = refractive_index(*medium, frequency).value_or(1);
+    if (index > slowest.index) slowest = {medium, index};
+  }
+  return slowest;
+}
+
+double lowest_index(const Scene& scene) {
+  // An E node of one medium can neighbour an H node of another.
+  double permittivity = std::numeric_limits<double>::infinity();
+  double permeability = permittivity;
+  for (const Material* medium : media_in_use(scene)) {
+    permittivity = std::min(permittivity, medium->permittivity);
+    permeability = std::min(permeability, medium->permeability);
+  }
+  return std::sqrt(permittivity * permeability);
+}
+
+bool has_gain(const Scene& scene) {
+  const auto media = media_in_use(scene);
+  return std::any_of(media.begin(), media.end(),
+                     [](const Material* medium) { return medium->conductivity < 0; });
+}
+
+std::optional<Band> excited_band(const Scene& scene) {
+  std::optional<Band> all;
+  const auto include = [&](Band band) {
+    all = all ? Band{std::min(all->low, band.low), std::max(all->high, band.high)} : band;
+  };
+  for (const Dipole& source : scene.sources) include(source.waveform.band());
+  if (scene.initial && scene.initial->frequency > 0) {
+    include({scene.initial->frequency, scene.initial->frequency});
+  }
+  return all;
+}
+
+double sources_end(const Scene& scene) {
+  double end = 0;
+  for (const Dipole& source : scene.sources) {
+    end = std::max(end, source.delay + source.waveform.end());
+  }
+  return end;
+}
+
+}  // namespace curlwave

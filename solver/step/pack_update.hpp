@@ -1,0 +1,132 @@
+#pragma once
+
+// Applies the plan's tables to one pack of cells, wherever a schedule keeps its values.
+// `x` is the pack's first cell, and `step` counts from the start of the chunk.
+
+#include "solver/physics/yee.hpp"
+#include "solver/plan/tables.hpp"
+
+namespace curlwave {
+
+/// Keeps the GPU's compiler from computing a rare branch's inputs ahead of the loop, in registers
+/// that the common path needs.
+CURLWAVE_HD int not_hoisted(int value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
+template <class V, class Real>
+CURLWAVE_HD AxisEntry<V> splat(const AxisEntry<Real>& entry) {
+  return {V::splat(entry.scale), V::splat(entry.decay), V::splat(entry.feed)};
+}
+
+template <Field kField, class V, class Real>
+CURLWAVE_HD AxisEntry<V> axis_entry(const PlanView<Real>& plan, int axis, int position) {
+  if (axis == 0) {
+    const RunEntry<Real>& run = plan.along_x[unsigned(position) / kRunLength][kField];
+    const int cell = cell_in_run(position);
+    return {V::load(&run.scale[cell]), V::load(&run.decay[cell]), V::load(&run.feed[cell])};
+  }
+  return splat<V>(plan.along_yz[axis - 1][position][kField]);
+}
+
+/// Stretches the differences along one axis. The two packs of CPML memory lie `stride` apart.
+template <class V, class Real>
+CURLWAVE_HD void absorb(const AxisEntry<V>& entry, Real* memory, int stride,
+                        Transverse<V>& difference) {
+  CURLWAVE_UNROLL
+  for (int m = 0; m < 2; ++m) {
+    V past = V::load(memory + m * stride);
+    difference[m] = stretch(difference[m], past, entry.decay, entry.feed);
+    past.store(memory + m * stride);
+  }
+}
+
+template <Field kField, class V, class Real>
+CURLWAVE_HD void advance_bulk(const MediaView<Real>& media, RunWord medium, Vec3<V>& field,
+                              const Vec3<V>& curl) {
+  const Response<Real> bulk = media.bulk[medium % kBulkMedia];
+  CURLWAVE_UNROLL
+  for (int c = 0; c < 3; ++c) {
+    field[c] = kField == kE ? advance(field[c], curl[c], V::splat(bulk.keep), V::splat(bulk.gain))
+                            : advance_lossless(field[c], curl[c], V::splat(bulk.gain));
+  }
+}
+
+template <Field kField, class V, class Real>
+CURLWAVE_HD void advance_mixed(const MediaView<Real>& media, RunWord medium, int x, Vec3<V>& field,
+                               const Vec3<V>& curl) {
+  const Real* const gains = media.block(medium) + cell_in_run(x);
+  if (kField == kE && media.lossy) {
+    CURLWAVE_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      const Real* const gain = gains + c * kRunLength;
+      field[c] = advance(field[c], curl[c], V::load(gain + kGainsPerBlock), V::load(gain));
+    }
+  } else {
+    CURLWAVE_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      field[c] = advance_lossless(field[c], curl[c], V::load(gains + c * kRunLength));
+    }
+  }
+}
+
+template <class V, class Real>
+CURLWAVE_HD void inject(const PlanView<Real>& plan, Range injections, int x, int step,
+                        Vec3<V>& field) {
+  CURLWAVE_NO_UNROLL
+  for (int i = injections.begin; i < injections.end; ++i) {
+    const Injection<Real> current = plan.injections[i];
+    const V signal = V::splat(plan.signals[step * plan.signal_count + current.signal]);
+    const int lane = current.cell - cell_in_run(x);
+    CURLWAVE_UNROLL
+    for (int c = 0; c < 3; ++c) {
+      const V weight = V::one_hot(c == current.component ? lane : -1, current.weight);
+      field[c] = mul_add(weight, signal, field[c]);
+    }
+  }
+}
+
+/// Records the tapped cells of a pack in a site run, at the end of a step.
+template <class V, class Real>
+CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, int step,
+                             Field field, const Vec3<V>& values) {
+  const RunSites& sites = plan.sites[word & kRunNumber];
+  const std::uint32_t tapped = sites.tapped_cells;
+  const int first_cell = cell_in_run(x);
+  int tap = not_hoisted(step) * plan.tap_count + tap_at(sites, first_cell);
+  alignas(V) Vec3<std::array<Real, V::kLanes>> lanes;
+  CURLWAVE_UNROLL
+  for (int c = 0; c < 3; ++c) values[c].store(lanes[c].data());
+  CURLWAVE_UNROLL
+  for (int i = 0; i < V::kLanes; ++i) {
+    if ((tapped >> (first_cell + i) & 1) == 0) continue;
+    Real* const to = plan.taps + tap++ * kComponents + slot_of(field, 0);
+    CURLWAVE_UNROLL
+    for (int c = 0; c < 3; ++c) to[c] = lanes[c][i];
+  }
+}
+
+/// Takes a pack of one field a step forward, given the curl of the other. `records()` says whether
+/// this copy of the pack is the one that probes read.
+template <Field kField, class V, class Real, class Records>
+CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, int x, int step,
+                              Vec3<V>& field, const Vec3<V>& curl, Records records) {
+  const MediaView<Real>& media = plan.media[kField];
+  if (word < media.plain_words) [[likely]] {
+    return advance_bulk<kField>(media, word, field, curl);
+  }
+  x = not_hoisted(x);
+  if (const RunWord medium = medium_of(word, plan.sites); medium < media.plain_words) {
+    advance_bulk<kField>(media, medium, field, curl);
+  } else {
+    advance_mixed<kField>(media, medium, x, field, curl);
+  }
+  if ((word & kSiteRun) == 0) return;
+  inject(plan, plan.sites[word & kRunNumber].injections[kField], x, step, field);
+  if (records()) record_taps(plan, word, x, step, kField, field);
+}
+
+}  // namespace curlwave

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solver/base/types.hpp"
+
+namespace curlwave {
+
+/// Raw values on their way from a schedule. Any thread may read them; reading waits for the device.
+class Samples {
+ public:
+  virtual ~Samples() = default;
+  virtual std::size_t bytes() const = 0;
+  virtual void copy(std::size_t first, std::span<double> to) const = 0;
+};
+using SamplesPtr = std::shared_ptr<const Samples>;
+
+/// Storage and an order of traversal for a plan, and no physics. The state starts as zeros.
+class Schedule {
+ public:
+  virtual ~Schedule() = default;
+
+  /// Takes up to `Plan::longest_chunk()` steps, driven by `signals[step][signal]`. Returns the
+  /// taps after each, as [step][tap][component].
+  virtual SamplesPtr advance(int steps, std::span<const double> signals) = 0;
+
+  /// The fields on a box of nodes, as [z][y][x][component].
+  virtual SamplesPtr gather(const Region& nodes) = 0;
+
+  virtual std::vector<double> energy_by_band() = 0;
+  virtual std::uint64_t field_hash() = 0;
+
+  /// Copy a stretch of the flat buffer, which starts `offset` values in.
+  virtual void read(std::int64_t offset, std::span<std::byte> to) = 0;
+  virtual void write(std::int64_t offset, std::span<const std::byte> from) = 0;
+
+  virtual void clear() = 0;
+
+  /// Must follow the last of a series of writes.
+  virtual void refresh_ghosts() = 0;
+};
+
+}  // namespace curlwave

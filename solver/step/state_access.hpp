@@ -1,0 +1,121 @@
+#pragma once
+
+// What both back ends do to the state between steps: refresh ghosts, copy out, weigh and hash.
+
+#include <cstring>
+
+#include "solver/plan/tables.hpp"
+
+namespace curlwave {
+
+template <class Real>
+CURLWAVE_HD void refresh_ghost(const Layout& layout, const StateArray& array, Real* state,
+                               const Index3& ghost) {
+  Index3 real = ghost;
+  CURLWAVE_UNROLL
+  for (int a = 0; a < 3; ++a) {
+    if (!layout.real_cells(a).contains(ghost[a])) {
+      real[a] = layout.ghosts[a] + layout.node_at(a, ghost[a]);
+    }
+  }
+  const Real* from = state + array.offset(real[0], real[1], real[2]);
+  Real* to = state + array.offset(ghost[0], ghost[1], ghost[2]);
+  for (int c = 0; c < array.components; ++c) to[c * array.pitch] = from[c * array.pitch];
+}
+
+/// One field value by node number, which may lie beyond the grid.
+template <class Real>
+CURLWAVE_HD Real value_at(const Layout& layout, const Real* state, const Index3& node, int slot) {
+  const Index3 at = layout.stored_at(node);
+  return at[0] < 0 ? 0 : state[layout.fields.offset(at[0], at[1], at[2]) + slot * layout.fields.pitch];
+}
+
+/// Energy is summed in one fixed order on every back end: along y within a band of this many rows,
+/// then along x, then band by band and plane by plane.
+inline constexpr int kBandRows = 32;
+
+CURLWAVE_HD int bands_per_plane(const Layout& layout) {
+  return divide_up(layout.nodes[1], kBandRows);
+}
+
+CURLWAVE_HD int band_count(const Layout& layout) {
+  return bands_per_plane(layout) * layout.nodes[2];
+}
+
+/// A band's cells, by node number.
+CURLWAVE_HD Region band_nodes(const Layout& layout, int band) {
+  const int y = band % bands_per_plane(layout) * kBandRows;
+  const int z = band / bands_per_plane(layout);
+  const int end = y + kBandRows < layout.nodes[1] ? y + kBandRows : layout.nodes[1];
+  return {Range{0, layout.nodes[0]}, Range{y, end}, Range{z, z + 1}};
+}
+
+/// Adds epsilon E^2 + mu H^2 of the pack at (x, y, z), in storage coordinates, to each lane's sum.
+template <class V, class Real>
+CURLWAVE_HD void add_energy(const PlanView<Real>& plan, const Real* state, int x, int y, int z,
+                            double* sums) {
+  const Layout& layout = plan.layout;
+  alignas(V) std::array<std::array<Real, V::kLanes>, kComponents> values;
+  CURLWAVE_UNROLL
+  for (int slot = 0; slot < kComponents; ++slot) {
+    V::load(state + layout.fields.offset(x, y, z) + slot * layout.fields.pitch)
+        .store(values[slot].data());
+  }
+  const RunWord medium = medium_of(plan.runs[layout.run_index(x, y, z)], plan.sites);
+  CURLWAVE_UNROLL
+  for (int field = 0; field < 2; ++field) {
+    const MediaView<Real>& media = plan.media[field];
+    const auto add = [&](auto weight) {
+      CURLWAVE_UNROLL
+      for (int c = 0; c < 3; ++c) {
+        for (int i = 0; i < V::kLanes; ++i) {
+          const double value = values[3 * field + c][i];
+          sums[i] += weight(c, i) * (value * value);
+        }
+      }
+    };
+    if (medium >= media.plain_words) {
+      add([&](int c, int i) { return relative_constant(media.response(medium, c, x + i)); });
+    } else {
+      const double bulk = relative_constant(media.bulk[medium % kBulkMedia]);
+      add([&](int, int) { return bulk; });
+    }
+  }
+}
+
+CURLWAVE_HD double sum_in_order(const double* values, Range range) {
+  double sum = 0;
+  for (int i = range.begin; i < range.end; ++i) sum += values[i];
+  return sum;
+}
+
+/// The finaliser of SplitMix64.
+CURLWAVE_HD std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebULL;
+  return bits ^ bits >> 31;
+}
+
+/// A cell's term in the field hash, which is a sum and so does not depend on any order.
+template <class Real>
+CURLWAVE_HD std::uint64_t hash_cell(const Layout& layout, const Real* state, const Index3& node) {
+  const Real* values = state + layout.fields.offset(node[0] + layout.ghosts[0],
+                                                    node[1] + layout.ghosts[1],
+                                                    node[2] + layout.ghosts[2]);
+  const std::uint64_t cell =
+      (static_cast<std::uint64_t>(node[2]) * layout.nodes[1] + node[1]) * layout.nodes[0] + node[0];
+  std::uint64_t sum = 0;
+  CURLWAVE_UNROLL
+  for (int slot = 0; slot < kComponents; ++slot) {
+    const Real value = values[slot * layout.fields.pitch];
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof value);
+    // Back ends differ in the sign of a zero and in the bits of a NaN.
+    if (value == 0) bits = 0;
+    if (value != value) bits = ~std::uint64_t{0};
+    sum += scramble(bits + (cell * kComponents + slot + 1) * 0x9e3779b97f4a7c15ULL);
+  }
+  return sum;
+}
+
+}  // namespace curlwave
