@@ -60,7 +60,8 @@ if(CURLWAVE_HAS_CUDA)
     cuda/devices.cpp
     cuda/memory.cpp
     cuda/split.cu
-    cuda/state.cu)
+    cuda/state.cu
+    cuda/tensor_maps.cpp)
   target_link_libraries(curlwave_solver PRIVATE CUDA::cudart_static)
 else()
   target_sources(curlwave_solver PRIVATE cuda/absent.cpp)

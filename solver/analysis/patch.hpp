@@ -31,17 +31,17 @@ class Patch {
   template <Field kField>
   Point increment(const Plan& plan, const Index3& node) const {
     const double* const other = &values_[index_of(node) + slot_of(kField == kE ? kH : kE, 0)];
-    Vec3<Transverse<double>> near{};
+    Vec3<Transverse<double>> difference{};
     Point scale{};
     std::int64_t stride = kComponents;
     for (int a = 0; a < 3; stride *= nodes_[a++].size()) {
       const int stored = plan.layout.stored_at(a, node[a]);
       if (stored < 0 || !nodes_[a].contains(node[a] + kNeighbourShift<kField>)) continue;
       const double* const neighbour = other + kNeighbourShift<kField> * stride;
-      near[a] = {neighbour[(a + 1) % 3], neighbour[(a + 2) % 3]};
+      difference[a] = differences<kField>(a, Point{other[0], other[1], other[2]}, {neighbour[(a + 1) % 3], neighbour[(a + 2) % 3]});
       scale[a] = plan.axes[a][stored - plan.layout.ghosts[a]][kField].scale;
     }
-    return curl(differences<kField>(Point{other[0], other[1], other[2]}, near), scale);
+    return curl(difference, scale);
   }
 
   /// Moves H by a fraction of a step, which may be negative, with E held still.

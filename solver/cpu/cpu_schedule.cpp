@@ -97,6 +97,8 @@ class CpuSchedule final : public Schedule {
     return samples;
   }
 
+  std::size_t bytes() const override { return bytes_; }
+
   std::vector<double> energy_by_band() override {
     std::vector<double> bands(band_count(layout()));
 #pragma omp parallel num_threads(threads_)
@@ -167,6 +169,7 @@ class CpuSchedule final : public Schedule {
 
   template <class T>
   T* reserve(std::size_t count) {
+    bytes_ += count * sizeof(T);
     return static_cast<T*>(memory_.emplace_back(allocate(count * sizeof(T))).get());
   }
 
@@ -191,6 +194,7 @@ class CpuSchedule final : public Schedule {
   int threads_;
   int depth_;
   Kernels<Real> kernels_;
+  std::size_t bytes_ = 0;
   std::vector<Memory> memory_;
   PlanView<Real> view_;
   std::vector<GhostRegion> ghosts_;

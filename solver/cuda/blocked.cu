@@ -7,70 +7,80 @@
 #include <cuda_pipeline.h>
 
 #include "solver/cuda/check.hpp"
-#include "solver/cuda/kernels.hpp"
-#include "solver/cuda/tile_memory.cuh"
+#include "solver/cuda/field_port.cuh"
 
+#ifdef CW_TIMES
+__device__ long long g_times[20000];
+extern "C" void get_times(long long* to) { cudaMemcpyFromSymbol(to, g_times, sizeof g_times); }
+#endif
 namespace curlwave::cuda {
 namespace {
 
-constexpr int kLevels = kDeepestTileBlock;
-
-template <class Real, bool kAbsorbs>
+template <class Real, int kLevels, bool kAtBoundary>
 class March {
   using V = Pack<Real>;
-  static constexpr int kLanes = V::kLanes;
 
  public:
-  __device__ __forceinline__ March(const PlanView<Real>& plan, const Tile& tile, const Real* from,
-                                   Real* to, int column, int row)
+  __device__ __forceinline__ March(const PlanView<Real>& plan, const Tile& tile,
+                                   const TileStates<Real>& states, int first_step, int column, int row)
       : plan_(plan),
         layout_(plan.layout),
-        shared_(plan, tile, column, row),
-        from_(from),
-        to_(to),
+        states_(states),
+        first_step_(first_step),
         planes_(tile.owned[2]),
-        x_(tile.loaded[0].begin + column * kLanes),
-        y_(tile.loaded[1].begin + row),
-        owns_(tile.owned[0].contains(x_) && tile.owned[1].contains(y_)) {}
+        shared_(plan, tile, column, row),
+        port_(plan.layout, tile, states, shared_),
+        owns_(tile.owned[0].contains(shared_.note(kX)) && tile.owned[1].contains(shared_.note(kY))) {}
 
-  __device__ __forceinline__ void run(int first_step, int steps) {
-    const int earliest = planes_.begin - steps - 1;
-    const int start = max(earliest, -1);
-    int ring = 0;  // where level 0 finds its CPML memory
-    RunWord next_word = fetch(start, ring);
+  __device__ __forceinline__ void run() {
+    const int start = max(planes_.begin - kLevels - 1, -1);
+    words_[0] = layout_.fields.cells[2].contains(start) ? *word_at(start) : 0;
+    fetch(start, 0);
     __syncthreads();
-    for (int z = start; z < planes_.end + steps - 1; ++z) {
-      Vec3<V> e;  // a plane ahead of h
+    for (int z = start, ring = 0; z < planes_.end + kLevels - 1; ++z, ring = next_in_ring(ring)) {
+      Vec3<V> e;
       Vec3<V> h;
       __pipeline_wait_prior(0);
+      port_.take(z - start, e, h);
 #pragma unroll
-      for (int c = 0; c < 3; ++c) {
-        e[c] = shared_.staged(slot_of(kE, c));
-        h[c] = shared_.staged(slot_of(kH, c));
+      for (int t = kLevels; t > 0; --t) words_[t] = words_[t - 1];
+      words_[0] = shared_.note(kArrivedWord);
+      step_levels<0>(z, ring, e, h);
+      if (const int done = z + 1 - kLevels; owns_ && done >= planes_.begin) {
+        for_each_memory(done, behind_in_ring(ring, kLevels - 1), [&](Real* shared, auto offset) {
+          V::load(shared).store(states_.to + offset);
+        });
       }
-#pragma unroll
-      for (int t = kLevels - 1; t > 0; --t) words_[t] = words_[t - 1];
-      words_[0] = next_word;
-      const int next_ring = ring + 1 < kMemoryPlanes ? ring + 1 : 0;
-      if (z + 2 < planes_.end + steps) next_word = fetch(z + 1, next_ring);
-
-      // A level joins in once it is in the grid and its results can reach a plane of the tile's.
-      const int levels = min(min(steps, z + 2), (z - earliest) / 2 + 1);
-      const bool finishes_plane = owns_ && z + 1 - steps >= planes_.begin;
-      step_levels<0>(levels, z, ring, first_step, finishes_plane, e, h);
-      if (finishes_plane) store_memory(z + 1 - steps, planes_behind(ring, steps - 1));
-      if (levels == 1) __syncthreads();  // no later level's barrier has published level 0's E
-      ring = next_ring;
     }
+    __syncthreads();
+    port_.send(planes_.end - 1);
+    port_.make_room();
   }
 
  private:
-  __device__ __forceinline__ static int planes_behind(int ring, int count) {
-    return ring - count + (ring < count ? kMemoryPlanes : 0);
+  struct Place {
+    const March& march;
+    int z;
+    __device__ __forceinline__ int x() const { return march.shared_.note(kX); }
+    __device__ __forceinline__ bool is_original() const {
+      return march.owns_ && march.planes_.contains(z);
+    }
+  };
+
+  // The planes in hand take turns in a ring of places for their CPML memory.
+  __device__ __forceinline__ static int next_in_ring(int ring) {
+    return ring + 1 < kMemoryPlanes ? ring + 1 : 0;
+  }
+  __device__ __forceinline__ static int behind_in_ring(int ring, int planes) {
+    return ring - planes + (ring < planes ? kMemoryPlanes : 0);
+  }
+
+  __device__ __forceinline__ const RunWord* word_at(int z) const {
+    return plan_.runs + layout_.run_index(shared_.note(kX), shared_.note(kY), z);
   }
 
   __device__ __forceinline__ bool absorbs(int axis, int z) const {
-    if (!kAbsorbs || !shared_.has_memory(axis)) return false;
+    if (!kAtBoundary || !shared_.has_memory(axis)) return false;
     return axis != 2 || layout_.slab_side(2, z) >= 0;
   }
 
@@ -80,7 +90,7 @@ class March {
 #pragma unroll
     for (int a = 0; a < 3; ++a) {
       if (!absorbs(a, z)) continue;
-      const Index3 at{not_hoisted(x_), not_hoisted(y_), z};
+      const Index3 at{shared_.note(kX), shared_.note(kY), z};
       const StateArray& slab = layout_.slabs[a][at[a] >= layout_.slabs[a][0].cells[a].end];
       const std::int64_t offset = slab.offset(at[0], at[1], z);
 #pragma unroll
@@ -90,140 +100,153 @@ class March {
     }
   }
 
-  /// Starts to copy what level 0 needs for plane `z`, and returns the plane's word.
-  __device__ __forceinline__ RunWord fetch(int z, int ring) const {
-    const StateArray& fields = layout_.fields;
-    const bool in_grid = fields.cells[2].contains(z);
-    const RunWord word = in_grid ? __ldg(plan_.runs + layout_.run_index(x_, y_, z)) : 0;
-#pragma unroll
-    for (int field = 0; field < 2; ++field) {
-      const int plane = max(-layout_.halo[2], min(field == kE ? z + 1 : z,
-                                                  layout_.extent[2] - 1 + layout_.halo[2]));
-      const Real* source = from_ + fields.offset(x_, y_, plane);
-#pragma unroll
-      for (int slot = 3 * field; slot < 3 * field + 3; ++slot) {
-        __pipeline_memcpy_async(&shared_.staged(slot), source + slot * fields.pitch, kPackBytes);
-      }
-    }
+  /// Starts to bring in all that level 0 needs for plane z, and the word of the plane after.
+  __device__ __forceinline__ void fetch(int z, int ring) const {
+    port_.fetch(z);
+    const Range grid = layout_.fields.cells[2];
     // Beyond the grid the fields must stay zero, so the memory that acts on them must be too.
     for_each_memory(z, ring, [&](Real* shared, std::int64_t offset) {
-      if (in_grid) {
-        __pipeline_memcpy_async(shared, from_ + offset, kPackBytes);
+      if (grid.contains(z)) {
+        __pipeline_memcpy_async(shared, states_.from + offset, kPackBytes);
       } else {
         V::splat(0).store(shared);
       }
     });
-    __pipeline_commit();
-    return word;
-  }
-
-  __device__ __forceinline__ void store(int z, const Vec3<V>& e, const Vec3<V>& h) const {
-    Real* const target = to_ + layout_.fields.offset(x_, y_, z);
-#pragma unroll
-    for (int c = 0; c < 3; ++c) {
-      e[c].store(target + slot_of(kE, c) * layout_.fields.pitch);
-      h[c].store(target + slot_of(kH, c) * layout_.fields.pitch);
+    if (grid.contains(z + 1)) {
+      __pipeline_memcpy_async(&shared_.note(kArrivedWord), word_at(z + 1), sizeof(RunWord));
+    } else {
+      shared_.note(kArrivedWord) = 0;
     }
+    __pipeline_commit();
+    prefetch_block(words_[0]);
   }
 
-  __device__ __forceinline__ void store_memory(int z, int ring) const {
-    for_each_memory(z, ring, [&](const Real* shared, std::int64_t offset) {
-      V::load(shared).store(to_ + offset);
-    });
+  __device__ __forceinline__ void prefetch_block(RunWord medium) const {
+    if (medium < kMixedRun || medium >= kSiteRun) return;
+    const MediaView<Real>& media = plan_.media[kE];
+    const Real* const gains = media.block(medium) + cell_in_run(shared_.note(kX));
+#pragma unroll
+    for (int c = 0; c < 3; ++c) asm volatile("prefetch.global.L1 [%0];" ::"l"(gains + c * kRunLength));
   }
 
   /// Steps `field` by the curl of `other`, which is published as `entry`; `beside` is the
   /// neighbouring plane of `other`.
-  template <Field kField>
+  template <Field kField, int t>
   __device__ __forceinline__ void step_field(Vec3<V>& field, const Vec3<V>& other,
-                                             const Vec3<V>& beside, int entry, RunWord word, int z,
-                                             int ring, int step) const {
+                                             const Vec3<V>& beside, int entry, int z,
+                                             int ring) const {
     constexpr int kStride = TileMemory<Real>::kMemoryStride;
-    Vec3<Transverse<V>> difference =
-        differences<kField>(other, shared_.template neighbours<kField>(entry, other, beside));
+    Vec3<Transverse<V>> difference;
+#pragma unroll
+    for (int a = 0; a < 3; ++a) {
+      difference[a] = differences<kField>(a, other, shared_.template neighbours<kField>(a, entry, other, beside));
+      if (!absorbs(a, z)) continue;
+      absorb(shared_.template entry<kField>(a, z), shared_.memory(a, ring) + 2 * kField * kStride,
+             kStride, difference[a]);
+    }
     Vec3<V> scale;
 #pragma unroll
     for (int a = 0; a < 3; ++a) {
-      if (absorbs(a, z)) {
-        absorb(shared_.template entry<kField>(a, z), shared_.memory(a, ring) + 2 * kField * kStride,
-               kStride, difference[a]);
-      }
+      scale[a] = kAtBoundary ? shared_.template entry<kField>(a, z).scale
+                          : V::splat(plan_.inner_scale[kField][a]);
     }
-#pragma unroll
-    for (int a = 0; a < 3; ++a) scale[a] = shared_.template entry<kField>(a, z).scale;
-    advance_pack<kField>(plan_, word, x_, step, field, curl(difference, scale),
-                         [&] { return owns_ && planes_.contains(z); });
+    advance_pack<kField>(plan_, words_[t + 1], Place{*this, z}, first_step_ + t, field, curl(difference, scale));
   }
 
   /// Level t takes h at plane z and e at plane z + 1, and gives both at plane z, a step later.
   template <int t>
-  __device__ __forceinline__ void step_levels(int levels, int z, int ring, int step, bool stores,
-                                              const Vec3<V>& e_above, Vec3<V> h) {
+  __device__ __forceinline__ void step_levels(int z, int ring, const Vec3<V>& e_above,
+                                              Vec3<V> h) {
+    constexpr bool kIsLast = t + 1 == kLevels;
     Vec3<V> e = shared_.published(t, e_y_[t]);
-    step_field<kH>(h, e, e_above, t, words_[t], z, ring, step);
+    step_field<kH, t>(h, e, e_above, t, z, ring);
     // Two entries take turns to hold H, so one barrier a level is enough.
-    h_entry_ = 2 * kLevels + 1 - h_entry_;
-    shared_.template publish<kH>(h_entry_, h);
+    constexpr int kEntryOfH = kDeepestTileBlock + t % 2;
+    shared_.template publish<kH>(kEntryOfH, h);
+    if constexpr (kIsLast && kLevels % 2 == 0) port_.make_room();
     __syncthreads();
     shared_.template publish<kE>(t, e_above);
     e_y_[t] = e_above[1];
-    const Vec3<V> below = h_below_[t];
-    step_field<kE>(e, h, below, h_entry_, words_[t], z, ring, step);
-    h_below_[t] = h;
-    if constexpr (t + 1 < kLevels) {
-      if (t + 1 < levels) {
-        return step_levels<t + 1>(levels, z - 1, planes_behind(ring, 1), step + 1, stores, e, below);
-      }
+    if constexpr (t == 0) {
+      if (z + 2 < planes_.end + kLevels) fetch(z + 1, next_in_ring(ring));
+      if (z - kLevels >= planes_.begin) port_.send(z - kLevels);
     }
-    if (stores) store(z, e, h);
+    const Vec3<V> below = h_below_[t];
+    step_field<kE, t>(e, h, below, kEntryOfH, z, ring);
+    h_below_[t] = h;
+    if constexpr (kIsLast && kLevels % 2 == 1) {  // the next pass starts with the same entry of H
+      port_.make_room();
+      __syncthreads();
+    }
+    if constexpr (!kIsLast) {
+      step_levels<t + 1>(z - 1, behind_in_ring(ring, 1), e, below);
+    } else if (owns_ && z >= planes_.begin) {
+      port_.put(z, e, h);
+    }
   }
 
   const PlanView<Real>& plan_;
   const Layout& layout_;
-  TileMemory<Real> shared_;
-  const Real* from_;
-  Real* to_;
+  const TileStates<Real>& states_;
+  int first_step_;
   Range planes_;
-  int x_;
-  int y_;
+  TileMemory<Real> shared_;
+  FieldPort<Real> port_;
   bool owns_;
-  int h_entry_ = kLevels;
   // What each level keeps from one plane to the next, besides Ex and Ez in shared memory.
   std::array<V, kLevels> e_y_{};
   std::array<Vec3<V>, kLevels> h_below_{};
-  std::array<RunWord, kLevels> words_{};
+  std::array<RunWord, kLevels + 1> words_{};  // the next plane's, then each level's
 };
 
-template <class Real>
+template <class Real, int kSteps>
 __global__ void __launch_bounds__(kTileThreads, 1)
-    step_tiles(const __grid_constant__ PlanView<Real> plan, const Tile* tiles, const Real* from,
-               Real* to, int first_step, int steps) {
+    step_tiles(const __grid_constant__ PlanView<Real> plan,
+               const __grid_constant__ TileStates<Real> states, const Tile* tiles, int first_step) {
   constexpr int kLanes = Pack<Real>::kLanes;
   const Tile tile = tiles[blockIdx.x];
   if (threadIdx.x >= tile.threads(kLanes)) return;
   const int packs = tile.loaded[0].size() / kLanes;
   const int column = threadIdx.x % packs;
   const int row = threadIdx.x / packs;
-  if (tile.memory_records(plan.layout, kLanes) > 0) {
-    March<Real, true>(plan, tile, from, to, column, row).run(first_step, steps);
+#ifdef CW_TIMES
+  if (threadIdx.x == 0) g_times[2 * blockIdx.x] = clock64();
+#endif
+  if (tile.meets_boundary(plan.layout)) {
+    March<Real, kSteps, true>(plan, tile, states, first_step, column, row).run();
   } else {
-    March<Real, false>(plan, tile, from, to, column, row).run(first_step, steps);
+    March<Real, kSteps, false>(plan, tile, states, first_step, column, row).run();
   }
+#ifdef CW_TIMES
+  if (threadIdx.x == 0) g_times[2 * blockIdx.x + 1] = clock64();
+#endif
 }
+
+template <class Real>
+const std::array kKernels{step_tiles<Real, kTileDepths[0]>, step_tiles<Real, kTileDepths[1]>,
+                          step_tiles<Real, kTileDepths[2]>};
 
 }  // namespace
 
 template <class Real>
-void BlockedKernels<Real>::steps(const PlanView<Real>& plan, const TileList& tiles,
-                                 const Real* from, Real* to, int first_step, int steps) {
-  step_tiles<<<tiles.count, kTileThreads, tiles.shared_bytes>>>(plan, tiles.tiles, from, to,
-                                                                first_step, steps);
+int BlockedKernels<Real>::steps(const PlanView<Real>& plan, const TileList& tiles,
+                                const TileStates<Real>& states, int first_step, int most_steps) {
+  std::size_t i = 0;
+  while (kTileDepths[i] > most_steps) ++i;
+  kKernels<Real>[i]<<<tiles.count, kTileThreads, tiles.shared_bytes>>>(plan, states, tiles.tiles,
+                                                                       first_step);
   check_launch("step_tiles");
+  return kTileDepths[i];
 }
 
 template <class Real>
 std::vector<KernelEntry> BlockedKernels<Real>::entries() {
-  return {{"step_tiles", reinterpret_cast<const void*>(step_tiles<Real>), kTileThreads, 1}};
+  std::vector<KernelEntry> all;
+  for (std::size_t i = 0; i < kTileDepths.size(); ++i) {
+    all.push_back({"step_tiles<" + std::to_string(kTileDepths[i]) + ">",
+                   reinterpret_cast<const void*>(kKernels<Real>[i]), kTileThreads, 1});
+  }
+  return all;
 }
 
 template struct BlockedKernels<float>;

@@ -5,6 +5,7 @@
 #include "solver/cuda/check.hpp"
 #include "solver/cuda/kernels.hpp"
 #include "solver/cuda/memory.hpp"
+#include "solver/cuda/tensor_maps.hpp"
 #include "solver/plan/plan_view.hpp"
 #include "solver/step/state_access.hpp"
 
@@ -32,10 +33,10 @@ class PinnedSamples final : public Samples {
 template <class Real>
 class CudaSchedule final : public Schedule {
  public:
-  CudaSchedule(const Plan& plan, const std::vector<Tile>& tiles)
+  CudaSchedule(const Plan& plan, const Gpu& gpu, std::vector<Tile> tiles)
       : view_(make_view<Real>(plan, [this](const auto& table) { return arena_.store(table); })),
         depth_(plan.blocking.depth),
-        state_(new_state()) {
+        states_{new_state()} {
     const std::size_t chunk = plan.longest_chunk();
     view_.signals = signals_ = arena_.reserve<Real>(chunk * view_.signal_count, "the signals");
     view_.taps = arena_.reserve<Real>(chunk * view_.tap_count * kComponents, "the probes");
@@ -47,24 +48,29 @@ class CudaSchedule final : public Schedule {
     ghosts_ = {arena_.store(ghosts), ghosts.size()};
     if (tiles.empty()) return;
 
-    spare_ = new_state();
+    states_.to = new_state();
+    if (gpu.has_copy_engine()) {
+      const std::vector<BoxShape> shapes = number_shapes(tiles);
+      states_.from_maps = arena_.store(tensor_maps(layout(), states_.from, sizeof(Real), shapes));
+      states_.to_maps = arena_.store(tensor_maps(layout(), states_.to, sizeof(Real), shapes));
+    }
     tiles_ = {arena_.store(tiles), static_cast<int>(tiles.size()), 0};
     for (const Tile& tile : tiles) {
       tiles_.shared_bytes =
-          std::max(tiles_.shared_bytes, shared_bytes_of(tile, layout(), sizeof(Real)));
+          std::max(tiles_.shared_bytes, shared_bytes_of(tile, layout(), sizeof(Real), gpu.has_copy_engine()));
     }
   }
 
   SamplesPtr advance(int steps, std::span<const double> signals) override {
     const std::vector<Real> rounded(signals.begin(), signals.end());
     DeviceArena::upload(signals_, rounded.data(), rounded.size() * sizeof(Real));
-    for (int step = 0; step < steps; step += blocked() ? depth_ : 1) {
+    for (int step = 0; step < steps;) {
       if (blocked()) {
-        BlockedKernels<Real>::steps(view_, tiles_, state_, spare_, step,
-                                    std::min(depth_, steps - step));
-        std::swap(state_, spare_);
+        step += BlockedKernels<Real>::steps(view_, tiles_, states_, step,
+                                            std::min(depth_, steps - step));
+        states_ = states_.swapped();
       } else {
-        SplitKernels<Real>::step(view_, state_, step);
+        SplitKernels<Real>::step(view_, state(), step++);
       }
       refresh_ghosts();
     }
@@ -78,12 +84,14 @@ class CudaSchedule final : public Schedule {
 
   SamplesPtr gather(const Region& nodes) override {
     return samples(cell_count(nodes) * kComponents,
-                   [&](Real* to) { StateKernels<Real>::gather(layout(), state_, nodes, to); });
+                   [&](Real* to) { StateKernels<Real>::gather(layout(), state(), nodes, to); });
   }
+
+  std::size_t bytes() const override { return arena_.bytes(); }
 
   std::vector<double> energy_by_band() override {
     std::vector<double> bands(band_count(layout()));
-    StateKernels<Real>::energy_by_band(view_, state_, columns_, bands_);
+    StateKernels<Real>::energy_by_band(view_, state(), columns_, bands_);
     download(bands.data(), bands_, bands.size() * sizeof(double));
     return bands;
   }
@@ -91,29 +99,30 @@ class CudaSchedule final : public Schedule {
   std::uint64_t field_hash() override {
     std::uint64_t hash = 0;
     DeviceArena::upload(hash_, &hash, sizeof hash);
-    StateKernels<Real>::hash(layout(), state_, hash_);
+    StateKernels<Real>::hash(layout(), state(), hash_);
     download(&hash, hash_, sizeof hash);
     return hash;
   }
 
   void read(std::int64_t offset, std::span<std::byte> to) override {
-    download(to.data(), state_ + offset, to.size());
+    download(to.data(), state() + offset, to.size());
   }
 
   void write(std::int64_t offset, std::span<const std::byte> from) override {
-    DeviceArena::upload(state_ + offset, from.data(), from.size());
+    DeviceArena::upload(state() + offset, from.data(), from.size());
   }
 
-  void clear() override { cleared(state_); }
+  void clear() override { cleared(state()); }
 
   void refresh_ghosts() override {
     if (ghosts_.empty()) return;
     StateKernels<Real>::refresh_ghosts(layout(), ghosts_.data(), static_cast<int>(ghosts_.size()),
-                                       state_);
+                                       state());
   }
 
  private:
   const Layout& layout() const { return view_.layout; }
+  Real* state() const { return states_.from; }
   bool blocked() const { return tiles_.count > 0; }
 
   Real* new_state() { return cleared(arena_.reserve<Real>(layout().size, "the fields")); }
@@ -141,8 +150,7 @@ class CudaSchedule final : public Schedule {
   std::shared_ptr<PinnedPool> pool_ = std::make_shared<PinnedPool>();
   PlanView<Real> view_;
   int depth_;
-  Real* state_;
-  Real* spare_ = nullptr;  // the other copy, when blocked
+  TileStates<Real> states_;  // split has only `from`
   Real* signals_ = nullptr;
   double* columns_ = nullptr;
   double* bands_ = nullptr;
@@ -154,7 +162,7 @@ class CudaSchedule final : public Schedule {
 }  // namespace
 
 std::unique_ptr<Schedule> make_schedule(const Plan& plan, Precision precision, const Gpu& gpu,
-                                        const std::vector<Tile>& tiles) {
+                                        std::vector<Tile> tiles) {
   check(cudaSetDevice(gpu.index), "starting the device");
   return with_real(precision, [&](auto zero) -> std::unique_ptr<Schedule> {
     using Real = decltype(zero);
@@ -163,7 +171,7 @@ std::unique_ptr<Schedule> make_schedule(const Plan& plan, Precision precision, c
                                  gpu.shared_bytes),
             "reserving shared memory for " + kernel.name);
     }
-    return std::make_unique<CudaSchedule<Real>>(plan, tiles);
+    return std::make_unique<CudaSchedule<Real>>(plan, gpu, std::move(tiles));
   });
 }
 

@@ -22,6 +22,7 @@ void* DeviceArena::allocate(std::size_t bytes, std::string_view purpose) {
   check(cudaMalloc(&memory, bytes),
         fmt::format("allocating {} for {}", describe_bytes(static_cast<double>(bytes)), purpose));
   allocations_.emplace_back(memory);
+  bytes_ += bytes;
   if (poisons_allocations()) check(cudaMemsetAsync(memory, kPoisonByte, bytes), "poisoning memory");
   return memory;
 }

@@ -24,6 +24,8 @@ class DeviceArena {
     return stored;
   }
 
+  std::size_t bytes() const { return bytes_; }
+
   /// In the order of the stream; `from` may be reused on return.
   static void upload(void* to, const void* from, std::size_t bytes);
 
@@ -34,6 +36,7 @@ class DeviceArena {
     void operator()(void* memory) const noexcept;
   };
   std::vector<std::unique_ptr<void, Release>> allocations_;
+  std::size_t bytes_ = 0;
 };
 
 /// Pinned host memory that the device fills while the host goes on.

@@ -8,6 +8,15 @@
 
 namespace curlwave::cuda {
 
+template <class T>
+__device__ __forceinline__ T& in_shared(int byte) {
+  extern __shared__ __align__(kCopyAlignment) char shared[];
+  return *reinterpret_cast<T*>(shared + byte);
+}
+
+/// What a thread seldom needs, and so keeps out of its registers.
+enum Note { kX, kY, kArrivedWord, kDeparture, kNotes };
+
 template <class Real>
 class TileMemory {
   using V = Pack<Real>;
@@ -25,12 +34,13 @@ class TileMemory {
   using PerThread = std::array<T, kWarp>;
 
   struct WarpExchange {
-    std::array<PerThread<V>, kComponents> staged;
     std::array<PerThread<V>, kExchangeEntries> x;
     std::array<PerThread<V>, kExchangeEntries> z;
     std::array<PerThread<Edge>, kExchangeEntries> edge;
+    std::array<PerThread<int>, kNotes> notes;
   };
-  static_assert(sizeof(WarpExchange) == kWarp * exchange_record_bytes(sizeof(Real)));
+  static constexpr int kRecordBytes = exchange_record_bytes(sizeof(Real));
+  static_assert(sizeof(WarpExchange) == kWarp * kRecordBytes);
 
   struct ColumnEntries {
     std::array<AxisEntry<V>, 2> by_field;
@@ -55,16 +65,24 @@ class TileMemory {
     const int y = tile.loaded[1].begin + row;
 
     // The record after the last thread's stays zero, so the tile's edge acts as a wall.
+    const int start = tile.exchange_start(sizeof(Real));
+    const auto pack_of = [&](int t) { return start + interleaved(t, kRecordBytes, sizeof(V)); };
+    const auto edge_of = [&](int t) {
+      return start + interleaved(t, kRecordBytes, sizeof(Edge)) + int{offsetof(WarpExchange, edge)};
+    };
     own_ = pack_of(thread);
     own_edge_ = edge_of(thread);
+    notes_ = start + interleaved(thread, kRecordBytes, sizeof(int)) + offsetof(WarpExchange, notes);
+    note(kX) = x;
+    note(kY) = y;
     edge_beside_[kE] = edge_of(column > 0 ? thread - 1 : threads);
     edge_beside_[kH] = edge_of(column + 1 < packs ? thread + 1 : threads);
     row_beside_[kE] = pack_of(row > 0 ? thread - packs : threads);
     row_beside_[kH] = pack_of(thread + packs < threads ? thread + packs : threads);
-    clear(thread);
-    if (thread == 0) clear(threads);
+    clear(own_, own_edge_);
+    if (thread == 0) clear(pack_of(threads), edge_of(threads));
 
-    int next = tile.exchange_bytes(sizeof(Real));
+    int next = tile.memory_start(sizeof(Real));
     const int slab_packs = layout.cells_in_slabs(0, tile.loaded[0]) / kLanes;
     const Index3 rank{row * slab_packs + layout.cells_in_slabs(0, {tile.loaded[0].begin, x}) / kLanes,
                       layout.cells_in_slabs(1, {tile.loaded[1].begin, y}) * packs + column, thread};
@@ -74,10 +92,13 @@ class TileMemory {
       const bool inside = a == 2 ? count > 0 : layout.slab_side(a, a == 0 ? x : y) >= 0;
       memory_[a] = inside ? next + interleaved(first + rank[a], kMemoryRecordBytes, kPackBytes) : 0;
       first += count;
+      // Deep levels start on planes that were never fetched.
+      for (int i = 0; inside && i < kMemoryPlanes * kMemoryComponents; ++i) {
+        V::splat(0).store(memory(a, 0) + i * kMemoryStride);
+      }
     }
-    next += tile.memory_bytes(layout, kLanes);
+    next = tile.tables_start(layout, sizeof(Real));
 
-    // Loads from device memory would queue behind the background copies, so the tables come here.
     entries_[0] = next + column * kColumnEntryBytes;
     next += packs * kColumnEntryBytes;
     entries_[1] = next + row * sizeof(RowEntries);
@@ -85,16 +106,17 @@ class TileMemory {
     const Range planes = tile.tabled_planes();
     entries_[2] = next - planes.begin * static_cast<int>(sizeof(RowEntries));
     if (row == 0) {
-      at<ColumnEntries>(entries_[0]).by_field = {axis_entry<kE, V>(plan, 0, x),
+      in_shared<ColumnEntries>(entries_[0]).by_field = {axis_entry<kE, V>(plan, 0, x),
                                                  axis_entry<kH, V>(plan, 0, x)};
     }
-    if (column == 0) at<RowEntries>(entries_[1]) = plan.along_yz[0][y];
+    if (column == 0) in_shared<RowEntries>(entries_[1]) = plan.along_yz[0][y];
     for (int z = planes.begin + thread; z < planes.end; z += threads) {
-      at<RowEntries>(entries_[2] + z * sizeof(RowEntries)) = plan.along_yz[1][z];
+      in_shared<RowEntries>(entries_[2] + z * sizeof(RowEntries)) = plan.along_yz[1][z];
     }
   }
 
-  __device__ __forceinline__ V& staged(int slot) const { return exchange(own_).staged[slot][0]; }
+  __device__ __forceinline__ int& note(Note which) const {
+ return in_shared<int>(notes_ + which * sizeof(PerThread<int>)); }
 
   /// Offers a field to the neighbours: E to those before this thread, H to those after it.
   template <Field kField>
@@ -112,67 +134,56 @@ class TileMemory {
 
   /// The neighbours that drive `kField`, given the other field here and in the plane beside.
   template <Field kField>
-  __device__ __forceinline__ Vec3<Transverse<V>> neighbours(int entry, const Vec3<V>& here,
-                                                            const Vec3<V>& beside) const {
+  __device__ __forceinline__ Transverse<V> neighbours(int axis, int entry, const Vec3<V>& here,
+                                                      const Vec3<V>& beside) const {
     constexpr int kShift = kNeighbourShift<kField>;
-    const Edge outside = edge(edge_beside_[kField], entry);
+    if (axis == 0) {
+      const Edge outside = edge(edge_beside_[kField], entry);
+      return {here[1].template shifted<kShift>(outside.y), here[2].template shifted<kShift>(outside.z)};
+    }
     const WarpExchange& row = exchange(row_beside_[kField]);
-    return {{{here[1].template shifted<kShift>(outside.y),
-              here[2].template shifted<kShift>(outside.z)},
-             {row.z[entry][0], row.x[entry][0]},
-             {beside[0], beside[1]}}};
+    if (axis == 1) return {row.z[entry][0], row.x[entry][0]};
+    return {beside[0], beside[1]};
   }
 
   __device__ __forceinline__ bool has_memory(int axis) const { return memory_[axis] != 0; }
 
   /// The CPML memory of the plane that holds place `ring`.
   __device__ __forceinline__ Real* memory(int axis, int ring) const {
-    return &at<Real>(memory_[axis] + ring * kMemoryComponents * kWarp * kPackBytes);
+    return &in_shared<Real>(memory_[axis] + ring * kMemoryComponents * kWarp * kPackBytes);
   }
 
   template <Field kField>
   __device__ __forceinline__ AxisEntry<V> entry(int axis, int z) const {
-    if (axis == 0) return at<ColumnEntries>(entries_[0]).by_field[kField];
-    return splat<V>(at<RowEntries>(entries_[axis] + (axis == 2 ? z : 0) * sizeof(RowEntries))[kField]);
+    if (axis == 0) return in_shared<ColumnEntries>(entries_[0]).by_field[kField];
+    return splat<V>(in_shared<RowEntries>(entries_[axis] + (axis == 2 ? z : 0) * sizeof(RowEntries))[kField]);
   }
 
  private:
-  template <class T>
-  __device__ __forceinline__ static T& at(int byte) {
-    extern __shared__ __align__(kPackBytes) char shared[];
-    return *reinterpret_cast<T*>(shared + byte);
-  }
-
   __device__ __forceinline__ static int interleaved(int thread, int record_bytes, int item_bytes) {
     return thread / kWarp * kWarp * record_bytes + thread % kWarp * item_bytes;
-  }
-  __device__ __forceinline__ static int pack_of(int thread) {
-    return interleaved(thread, sizeof(WarpExchange) / kWarp, sizeof(V));
-  }
-  __device__ __forceinline__ static int edge_of(int thread) {
-    return interleaved(thread, sizeof(WarpExchange) / kWarp, sizeof(Edge)) +
-           offsetof(WarpExchange, edge);
   }
 
   /// A warp's exchange, shifted so that one thread's packs come first.
   __device__ __forceinline__ static WarpExchange& exchange(int pack) {
-    return at<WarpExchange>(pack);
+    return in_shared<WarpExchange>(pack);
   }
   __device__ __forceinline__ static Edge& edge(int first, int entry) {
-    return at<Edge>(first + entry * sizeof(PerThread<Edge>));
+    return in_shared<Edge>(first + entry * sizeof(PerThread<Edge>));
   }
 
-  __device__ __forceinline__ static void clear(int thread) {
+  __device__ __forceinline__ static void clear(int pack, int first_edge) {
 #pragma unroll
     for (int entry = 0; entry < kExchangeEntries; ++entry) {
-      exchange(pack_of(thread)).x[entry][0] = exchange(pack_of(thread)).z[entry][0] = V::splat(0);
-      edge(edge_of(thread), entry) = {};
+      exchange(pack).x[entry][0] = exchange(pack).z[entry][0] = V::splat(0);
+      edge(first_edge, entry) = {};
     }
   }
 
   // Byte offsets.
   int own_;
   int own_edge_;
+  int notes_;
   std::array<int, 2> edge_beside_;  // by the field that the neighbour drives
   std::array<int, 2> row_beside_;
   Index3 memory_;

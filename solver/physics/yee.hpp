@@ -20,20 +20,13 @@ using Transverse = std::array<V, 2>;
 template <Field kField>
 inline constexpr int kNeighbourShift = kField == kH ? 1 : -1;
 
-/// The differences, upper minus lower, of the field that drives `kField`.
+/// The differences along one axis, upper minus lower, of the field that drives `kField`.
 template <Field kField, class V>
-CURLWAVE_HD Vec3<Transverse<V>> differences(const Vec3<V>& here,
-                                            const Vec3<Transverse<V>>& neighbour) {
-  Vec3<Transverse<V>> result;
-  CURLWAVE_UNROLL
-  for (int a = 0; a < 3; ++a) {
-    CURLWAVE_UNROLL
-    for (int m = 0; m < 2; ++m) {
-      const V& own = here[(a + 1 + m) % 3];
-      result[a][m] = kNeighbourShift<kField> > 0 ? neighbour[a][m] - own : own - neighbour[a][m];
-    }
-  }
-  return result;
+CURLWAVE_HD Transverse<V> differences(int axis, const Vec3<V>& here, const Transverse<V>& neighbour) {
+  const V& first = here[(axis + 1) % 3];
+  const V& second = here[(axis + 2) % 3];
+  if (kNeighbourShift<kField> > 0) return {neighbour[0] - first, neighbour[1] - second};
+  return {first - neighbour[0], second - neighbour[1]};
 }
 
 /// The curl from differences between neighbours along each axis, and each axis's c dt / spacing.

@@ -45,6 +45,9 @@ PlanView<Real> make_view(const Plan& plan, Store store) {
   }
 
   for (const Field field : kFields) {
+    for (int a = 0; a < 3; ++a) {
+      view.inner_scale[field][a] = Real(plan.axes[a][plan.axes[a].size() / 2][field].scale);
+    }
     const MediaTables& tables = plan.media.tables[field];
     MediaView<Real>& media = view.media[field];
     for (RunWord m = 0; m < kBulkMedia; ++m) {

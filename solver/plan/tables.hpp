@@ -87,6 +87,7 @@ struct PlanView {
   Layout layout;
   const std::array<RunEntry<Real>, 2>* along_x = nullptr;                // [run][field]
   std::array<const std::array<AxisEntry<Real>, 2>*, 2> along_yz{};  // [axis - 1][position][field]
+  std::array<Vec3<Real>, 2> inner_scale{};  // by field, away from walls
   std::array<MediaView<Real>, 2> media;      // by field
   const RunWord* runs = nullptr;
   const RunSites* sites = nullptr;

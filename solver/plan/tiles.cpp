@@ -69,7 +69,8 @@ class Tiler {
 
   bool fits(const Tile& tile) const {
     return tile.threads(lanes_) <= kTileThreads &&
-           shared_bytes_of(tile, layout_, limits_.real_bytes) <= limits_.shared_bytes;
+ std::max(tile.loaded[0].size(), tile.loaded[1].size()) <= kLongestCopyEdge &&
+           shared_bytes_of(tile, layout_, limits_.real_bytes, limits_.copy_engine) <= limits_.shared_bytes;
   }
 
   /// Relative time, in units of one thread's work on one plane.
@@ -84,7 +85,7 @@ class Tiler {
     const double plane = kPlaneOverhead + kRowOverhead * tile.loaded[1].size() +
                          threads * (diverges ? 1 + kPmlX : 1) +
                          kPml * tile.memory_records(layout_, lanes_);
-    return plane * (tile.owned[2].size() + 1.5 * limits_.depth + 1);
+    return plane * (tile.owned[2].size() + 2 * limits_.depth + 2);
   }
 
   /// Cuts a strip along y into tiles of at most `most_rows`, each as tall as fits.
@@ -194,11 +195,9 @@ class Tiler {
 
 }  // namespace
 
-int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes) {
-  const int lanes = kPackBytes / real_bytes;
-  return tile.exchange_bytes(real_bytes) + tile.memory_bytes(layout, lanes) +
-         tile.loaded[0].size() / lanes * kColumnEntryBytes +
-         (tile.loaded[1].size() + tile.tabled_planes().size()) * row_entry_bytes(real_bytes);
+int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes, bool copy_engine) {
+  const int departing = tile.owned[0].size() * tile.owned[1].size() * kComponents * real_bytes;
+  return tile.departures_start(layout, real_bytes) + (copy_engine ? departing : 0);
 }
 
 std::vector<Tile> plan_tiles(const Layout& layout, const TileLimits& limits) {

@@ -16,17 +16,24 @@ namespace curlwave {
 #define CW_THREADS 384
 #endif
 inline constexpr int kDeepestTileBlock = CW_T;
+/// The time blocks that kernels exist for. Fewer steps than the deepest are made up of the others.
+inline constexpr std::array kTileDepths{kDeepestTileBlock, 2, 1};
 inline constexpr int kTileThreads = CW_THREADS;
 inline constexpr int kPackBytes = 16;
 
 inline constexpr int kWarp = 32;
 
-// A tile's shared memory holds these, in order.
+inline constexpr int kCopyAlignment = 128;
+inline constexpr int kLongestCopyEdge = 256;
 
-/// For each thread: its next plane, and what its neighbours read of E at each level and of H.
+// A tile's shared memory holds a header, the plane that is arriving, then these in order, and last,
+// if a copy engine sends it, the plane that is departing.
+inline constexpr int kTileHeaderBytes = kCopyAlignment;
+
+/// For each thread: what its neighbours read of E at each level and of H, and a few notes.
 inline constexpr int kExchangeEntries = kDeepestTileBlock + 2;
 constexpr int exchange_record_bytes(int real_bytes) {
-  return kComponents * kPackBytes + kExchangeEntries * (2 * kPackBytes + 2 * real_bytes);
+  return kExchangeEntries * (2 * kPackBytes + 2 * real_bytes) + kPackBytes;
 }
 
 /// For each thread and PML that it meets: the memory of each level's plane, and of the next plane.
@@ -40,8 +47,20 @@ constexpr int row_entry_bytes(int real_bytes) { return 8 * real_bytes; }
 struct Tile {
   Region owned;
   Region loaded;  // with the halo
+  int load_shape = 0;  // for the copy engine
+  int store_shape = 0;
 
   CURLWAVE_HD int threads(int lanes) const { return loaded[0].size() / lanes * loaded[1].size(); }
+
+  /// Whether it feels a wall or a PML. If not, the spacing is all it needs to know.
+  CURLWAVE_HD bool meets_boundary(const Layout& layout) const {
+    bool meets = false;
+    for (int a = 0; a < 3; ++a) {
+      const bool at_wall = loaded[a].begin == 0 || loaded[a].end >= layout.extent[a];
+      meets |= layout.cells_in_slabs(a, loaded[a]) > 0 || (at_wall && !layout.periodic[a]);
+    }
+    return meets;
+  }
 
   /// How many of the tile's threads meet the PML of an axis.
   CURLWAVE_HD int absorbing_threads(const Layout& layout, int axis, int lanes) const {
@@ -55,14 +74,25 @@ struct Tile {
            absorbing_threads(layout, 2, lanes);
   }
 
-  CURLWAVE_HD int exchange_bytes(int real_bytes) const {
-    return round_up(threads(kPackBytes / real_bytes) + 1, kWarp) * exchange_record_bytes(real_bytes);
+  CURLWAVE_HD int exchange_start(int real_bytes) const {
+    const int field_bytes = 3 * threads(kPackBytes / real_bytes) * kPackBytes;
+    return kTileHeaderBytes + 2 * round_up(field_bytes, kCopyAlignment);
   }
-  CURLWAVE_HD int memory_bytes(const Layout& layout, int lanes) const {
-    return round_up(memory_records(layout, lanes), kWarp) * kMemoryRecordBytes;
+  CURLWAVE_HD int memory_start(int real_bytes) const {
+    return exchange_start(real_bytes) +
+           round_up(threads(kPackBytes / real_bytes) + 1, kWarp) * exchange_record_bytes(real_bytes);
+  }
+  CURLWAVE_HD int tables_start(const Layout& layout, int real_bytes) const {
+    return memory_start(real_bytes) +
+           round_up(memory_records(layout, kPackBytes / real_bytes), kWarp) * kMemoryRecordBytes;
+  }
+  CURLWAVE_HD int departures_start(const Layout& layout, int real_bytes) const {
+    const int tables = loaded[0].size() * real_bytes / kPackBytes * kColumnEntryBytes +
+                       (loaded[1].size() + tabled_planes().size()) * row_entry_bytes(real_bytes);
+    return tables_start(layout, real_bytes) + round_up(tables, kCopyAlignment);
   }
   CURLWAVE_HD Range tabled_planes() const {
-    return {loaded[2].begin - 1, owned[2].end + kDeepestTileBlock};
+    return {loaded[2].begin - kDeepestTileBlock, owned[2].end + kDeepestTileBlock};
   }
 };
 
@@ -71,9 +101,10 @@ struct TileLimits {
   int shared_bytes = 0;  // a block
   int real_bytes = 4;
   int depth = kDeepestTileBlock;
+  bool copy_engine = false;
 };
 
-int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes);
+int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes, bool copy_engine);
 
 /// Tiles that own each real cell once, the costliest first; none if the limits leave no room.
 std::vector<Tile> plan_tiles(const Layout& layout, const TileLimits& limits);

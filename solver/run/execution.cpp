@@ -98,7 +98,7 @@ void fit_to_gpu(const Scene& scene, const ExecutionOptions& options, double free
   }
   execution.tiles = plan_tiles(make_layout(make_grid(scene), execution.blocking),
                                {gpu.multiprocessors, options.shared_bytes.value_or(gpu.shared_bytes),
-                                real_bytes, execution.blocking.depth});
+                                real_bytes, execution.blocking.depth, gpu.has_copy_engine()});
   if (execution.tiles.empty()) split_because("no tile fits this GPU's shared memory");
 }
 

@@ -8,15 +8,6 @@
 
 namespace curlwave {
 
-/// Keeps the GPU's compiler from computing a rare branch's inputs ahead of the loop, in registers
-/// that the common path needs.
-CURLWAVE_HD int not_hoisted(int value) {
-#ifdef __CUDA_ARCH__
-  asm volatile("" : "+r"(value));
-#endif
-  return value;
-}
-
 template <class V, class Real>
 CURLWAVE_HD AxisEntry<V> splat(const AxisEntry<Real>& entry) {
   return {V::splat(entry.scale), V::splat(entry.decay), V::splat(entry.feed)};
@@ -96,7 +87,7 @@ CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, in
   const RunSites& sites = plan.sites[word & kRunNumber];
   const std::uint32_t tapped = sites.tapped_cells;
   const int first_cell = cell_in_run(x);
-  int tap = not_hoisted(step) * plan.tap_count + tap_at(sites, first_cell);
+  int tap = step * plan.tap_count + tap_at(sites, first_cell);
   alignas(V) Vec3<std::array<Real, V::kLanes>> lanes;
   CURLWAVE_UNROLL
   for (int c = 0; c < 3; ++c) values[c].store(lanes[c].data());
@@ -109,16 +100,15 @@ CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, in
   }
 }
 
-/// Takes a pack of one field a step forward, given the curl of the other. `records()` says whether
-/// this copy of the pack is the one that probes read.
-template <Field kField, class V, class Real, class Records>
-CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, int x, int step,
-                              Vec3<V>& field, const Vec3<V>& curl, Records records) {
+/// Takes a pack of one field a step forward, given the curl of the other. Few packs need to know
+/// `place.x()`, or `place.is_original()`: whether this copy of the pack is the one that probes read.
+template <Field kField, class V, class Real, class Place>
+CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, const Place& place, int step, Vec3<V>& field, const Vec3<V>& curl) {
   const MediaView<Real>& media = plan.media[kField];
   if (word < media.plain_words) [[likely]] {
     return advance_bulk<kField>(media, word, field, curl);
   }
-  x = not_hoisted(x);
+  const int x = place.x();
   if (const RunWord medium = medium_of(word, plan.sites); medium < media.plain_words) {
     advance_bulk<kField>(media, medium, field, curl);
   } else {
@@ -126,7 +116,7 @@ CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, int x, i
   }
   if ((word & kSiteRun) == 0) return;
   inject(plan, plan.sites[word & kRunNumber].injections[kField], x, step, field);
-  if (records()) record_taps(plan, word, x, step, kField, field);
+  if (place.is_original()) record_taps(plan, word, x, step, kField, field);
 }
 
 }  // namespace curlwave

@@ -40,19 +40,16 @@ class RowUpdate {
       other[c] = V::load(other_ + c * pitch_ + x);
       field[c] = V::load(own_ + c * pitch_ + x);
     }
-    Vec3<Transverse<V>> near;
+    Vec3<Transverse<V>> difference;
     CURLWAVE_UNROLL
     for (int a = 0; a < 3; ++a) {
+      Transverse<V> near;
       CURLWAVE_UNROLL
       for (int m = 0; m < 2; ++m) {
         const std::int64_t at = (a + 1 + m) % 3 * pitch_ + x;
-        near[a][m] =
-            a == 0 ? V::template load_shifted<kShift>(other_ + at) : V::load(beside_[a] + at);
+        near[m] = a == 0 ? V::template load_shifted<kShift>(other_ + at) : V::load(beside_[a] + at);
       }
-    }
-    Vec3<Transverse<V>> difference = differences<kField>(other, near);
-    CURLWAVE_UNROLL
-    for (int a = 0; a < 3; ++a) {
+      difference[a] = differences<kField>(a, other, near);
       if (a == 0 ? x_side < 0 : memory_[a] == nullptr) continue;
       const StateArray& slab = plan_.layout.slabs[a][a == 0 ? x_side : 0];
       absorb(axis_entry<kField, V>(plan_, a, position[a]), (a == 0 ? memory_row(slab) : memory_[a]) + x,
@@ -60,12 +57,18 @@ class RowUpdate {
     }
     const Vec3<V> scale{axis_entry<kField, V>(plan_, 0, x).scale, scale_[1], scale_[2]};
     const RunWord word = words_[unsigned(x) / kRunLength];
-    advance_pack<kField>(plan_, word, x, step_, field, curl(difference, scale), [] { return true; });
+    advance_pack<kField>(plan_, word, Place{x}, step_, field, curl(difference, scale));
     CURLWAVE_UNROLL
     for (int c = 0; c < 3; ++c) field[c].store(own_ + c * pitch_ + x);
   }
 
  private:
+  struct Place {
+    int first_cell;
+    CURLWAVE_HD int x() const { return first_cell; }
+    CURLWAVE_HD static bool is_original() { return true; }
+  };
+
   CURLWAVE_HD Real* memory_row(const StateArray& slab) const {
     return state_ + (slab.offset(0, y_, z_) + 2 * kField * slab.pitch);
   }

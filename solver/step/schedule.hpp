@@ -30,6 +30,9 @@ class Schedule {
   /// The fields on a box of nodes, as [z][y][x][component].
   virtual SamplesPtr gather(const Region& nodes) = 0;
 
+  /// What it has allocated for the state and the tables.
+  virtual std::size_t bytes() const = 0;
+
   virtual std::vector<double> energy_by_band() = 0;
   virtual std::uint64_t field_hash() = 0;
 
