@@ -3,16 +3,19 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 # The same bits everywhere need every rounding to be the one that the source spells out.
-set(cxx_flags -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+set(cxx_flags $<$<CONFIG:Release>:-O2> -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 set(cuda_flags --fmad=false -ftz=true --expt-relaxed-constexpr)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND cxx_flags -Wno-restrict)  # GCC 12 raises it falsely inside std::string
+endif()
 if(CURLWAVE_WERROR)
   list(APPEND cxx_flags -Werror)
   list(APPEND cuda_flags --Werror=all-warnings)
 endif()
 if(CURLWAVE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  list(APPEND cxx_flags ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  list(APPEND cxx_flags ${sanitizers} -O1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"

@@ -1,0 +1,44 @@
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(VTK REQUIRED QUIET COMPONENTS CommonCore CommonDataModel IOXML IOXMLParser)
+# The shared library would bring in curl and TLS, and slow every start.
+set(HDF5_USE_STATIC_LIBRARIES ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+
+# Reading scenes needs no VTK or HDF5, so that the fuzzers build quickly.
+add_library(curlwave_scene STATIC
+  files/files.cpp
+  files/table.cpp
+  files/text.cpp
+  results/file_names.cpp
+  scene/read_excitation.cpp
+  scene/read_monitors.cpp
+  scene/read_structure.cpp
+  scene/scene_file.cpp
+  yaml/diagnostics.cpp
+  yaml/quantity.cpp
+  yaml/reader.cpp
+  yaml/tree.cpp
+  yaml/tree_edit.cpp)
+target_link_libraries(curlwave_scene PUBLIC curlwave_solver PRIVATE nlohmann_json::nlohmann_json
+  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+add_library(curlwave_io STATIC
+  compare/comparison.cpp
+  compare/references.cpp
+  files/hdf5_file.cpp
+  files/vtk_files.cpp
+  results/checkpoint.cpp
+  results/job_queue.cpp
+  results/monitor_writer.cpp
+  results/output_folder.cpp
+  results/resume.cpp
+  results/run_scene.cpp
+  results/summary.cpp)
+set_source_files_properties(results/summary.cpp PROPERTIES
+  COMPILE_DEFINITIONS CURLWAVE_VERSION="${PROJECT_VERSION}")
+target_include_directories(curlwave_io SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
+list(FILTER HDF5_C_LIBRARIES EXCLUDE REGEX "curl|crypto")
+target_link_libraries(curlwave_io PUBLIC curlwave_scene
+  PRIVATE ${VTK_LIBRARIES} ${HDF5_C_LIBRARIES} nlohmann_json::nlohmann_json Threads::Threads)

@@ -2,8 +2,42 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(curlwave_tests
+  cli/limits_test.cpp
+  cli/regression_test.cpp
+  cli/resume_test.cpp
+  cli/run_test.cpp
+  fuzz/seeded_fuzz_test.cpp
+  fuzz/targets.cpp
+  io/scene_file_test.cpp
+  solver/cavity_test.cpp
+  solver/execution_test.cpp
+  solver/health_test.cpp
+  solver/meshing_test.cpp
+  solver/pml_test.cpp
+  solver/radiation_test.cpp
   solver/same_bits_test.cpp
+  support/program.cpp
   support/recording.cpp
   support/scenes.cpp
-  support/schedules.cpp)
-target_link_libraries(curlwave_tests PRIVATE curlwave_solver GTest::gtest_main)
+  support/schedules.cpp
+  support/signals.cpp)
+target_link_libraries(curlwave_tests
+  PRIVATE curlwave_io GTest::gmock GTest::gtest_main)
+# The tests spend their time in the library, and optimising them only slows the build.
+target_compile_options(curlwave_tests PRIVATE -O0)
+set_source_files_properties(support/signals.cpp PROPERTIES COMPILE_OPTIONS -O2)
+add_dependencies(curlwave_tests curlwave)
+gtest_discover_tests(curlwave_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+
+if(CURLWAVE_HAS_CUDA)
+  list(JOIN cuda_flags " " flags)
+  add_test(NAME KernelBudgets
+    COMMAND ${CMAKE_COMMAND} -DNVCC=${CMAKE_CUDA_COMPILER} "-DFLAGS=${flags}"
+            -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_budgets.cmake)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_executable(curlwave_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp fuzz/targets.cpp)
+  target_link_libraries(curlwave_fuzzer PRIVATE curlwave_scene -fsanitize=fuzzer)
+endif()

@@ -21,6 +21,20 @@ Box Lattice::box() const {
   return box;
 }
 
+Point Lattice::position(std::int64_t index) const {
+  const Index3 at = cell_at({Range{0, points[0]}, Range{0, points[1]}, Range{0, points[2]}}, index);
+  return {origin[0] + at[0] * spacing[0], origin[1] + at[1] * spacing[1], origin[2] + at[2] * spacing[2]};
+}
+
+Lattice Lattice::in_units_of(double length) const {
+  Lattice scaled = *this;
+  for (int a = 0; a < 3; ++a) {
+    scaled.origin[a] /= length;
+    scaled.spacing[a] /= length;
+  }
+  return scaled;
+}
+
 Lattice lattice_of(const Grid& grid, const Monitor& monitor) {
   Lattice lattice;
   for (int a = 0; a < 3; ++a) {

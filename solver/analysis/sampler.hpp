@@ -16,6 +16,9 @@ struct Lattice {
 
   std::int64_t count() const { return std::int64_t{points[0]} * points[1] * points[2]; }
   Box box() const;
+  /// Of the point with this index; x runs fastest.
+  Point position(std::int64_t index) const;
+  Lattice in_units_of(double length) const;
 };
 
 Lattice lattice_of(const Grid& grid, const Monitor& monitor);
@@ -26,10 +29,6 @@ class Sampler {
   Sampler(const Plan& plan, const Monitor& monitor);
 
   const Lattice& lattice() const { return lattice_; }
-  /// The nodes to gather for one frame.
-  const Region& nodes() const { return nodes_; }
-  /// The components of all the monitor's quantities.
-  int columns() const { return static_cast<int>(columns_.size()); }
 
   /// Plane `k` of the lattice, as [y][x][column], from the gathered nodes.
   std::span<const double> plane(const Samples& gathered, int k);

@@ -3,9 +3,13 @@
 #include <array>
 #include <cstdint>
 
-// Marks code that both back ends compile.
-#ifdef __CUDACC__
-#define CURLWAVE_HD __host__ __device__ __forceinline__
+// CURLWAVE_HD marks code that both back ends compile. With -G, inlining it all crashes ptxas.
+#if defined(__CUDACC_DEBUG__)
+#define CURLWAVE_DEVICE __device__ inline
+#define CURLWAVE_HD __host__ CURLWAVE_DEVICE
+#elif defined(__CUDACC__)
+#define CURLWAVE_DEVICE __device__ __forceinline__
+#define CURLWAVE_HD __host__ CURLWAVE_DEVICE
 #else
 #define CURLWAVE_HD [[gnu::always_inline]] inline
 #endif
@@ -50,6 +54,9 @@ constexpr bool is_staggered(Field field, int component, int axis) {
 enum class Precision { kSingle, kDouble };
 
 constexpr int bytes_of(Precision precision) { return precision == Precision::kSingle ? 4 : 8; }
+
+constexpr const char* name_of(Precision precision) {
+ return precision == Precision::kSingle ? "single" : "double"; }
 
 /// Calls `action` with a zero of the number type that `precision` names.
 template <class Action>

@@ -73,14 +73,10 @@ class CpuSchedule final : public Schedule {
         std::make_shared<HostSamples<Real>>(std::size_t{kComponents} * steps * view_.tap_count);
     view_.signals = rounded.data();
     view_.taps = taps->data();
-    const Traversal<Real> traversal{view_, kernels_, state_, threads_};
-    for (int step = 0; step < steps; step += blocked_ ? depth_ : 1) {
-      if (blocked_) {
-        traversal.blocked(step, std::min(depth_, steps - step));
-      } else {
-        traversal.split(step);
-      }
-      refresh_ghosts();
+    if (blocked_) {
+      traversal().blocked(steps, depth_);
+    } else {
+      traversal().split(steps);
     }
     return taps;
   }
@@ -147,15 +143,7 @@ class CpuSchedule final : public Schedule {
     }
   }
 
-  void refresh_ghosts() override {
-    for (const GhostRegion& region : ghosts_) {
-      for_each_row(region.cells, [&](std::int64_t, Index3 ghost) {
-        for (; ghost[0] < region.cells[0].end; ++ghost[0]) {
-          refresh_ghost(layout(), region.array, state_, ghost);
-        }
-      });
-    }
-  }
+  void refresh_ghosts() override { traversal().refresh_ghosts(); }
 
  private:
   static constexpr std::int64_t kCellsWorthAThread = 8192;
@@ -166,6 +154,8 @@ class CpuSchedule final : public Schedule {
   }
 
   const Layout& layout() const { return view_.layout; }
+
+  Traversal<Real> traversal() const { return {view_, kernels_, ghosts_, state_, threads_}; }
 
   template <class T>
   T* reserve(std::size_t count) {

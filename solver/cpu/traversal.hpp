@@ -2,6 +2,8 @@
 
 // The two orders in which the CPU visits the rows of the grid.
 
+#include <span>
+
 #include "solver/cpu/kernels.hpp"
 
 namespace curlwave::cpu {
@@ -10,14 +12,17 @@ template <class Real>
 struct Traversal {
   const PlanView<Real>& plan;
   const Kernels<Real>& kernels;
+  std::span<const GhostRegion> ghosts;
   Real* state;
   int threads;
 
-  /// One step: all of H, then all of E.
-  void split(int step) const;
+  /// Each step is all of H, then all of E.
+  void split(int steps) const;
 
-  /// Several steps for one trip through memory, in place.
-  void blocked(int first_step, int steps) const;
+  /// `depth` steps for each trip through memory, in place.
+  void blocked(int steps, int depth) const;
+
+  void refresh_ghosts() const;
 };
 
 /// The time block that suits a grid on the CPU.

@@ -13,6 +13,9 @@
 __device__ long long g_times[20000];
 extern "C" void get_times(long long* to) { cudaMemcpyFromSymbol(to, g_times, sizeof g_times); }
 #endif
+#ifndef CW_EARLY
+#define CW_EARLY !kAtBoundary
+#endif
 namespace curlwave::cuda {
 namespace {
 
@@ -21,7 +24,7 @@ class March {
   using V = Pack<Real>;
 
  public:
-  __device__ __forceinline__ March(const PlanView<Real>& plan, const Tile& tile,
+  CURLWAVE_DEVICE March(const PlanView<Real>& plan, const Tile& tile,
                                    const TileStates<Real>& states, int first_step, int column, int row)
       : plan_(plan),
         layout_(plan.layout),
@@ -32,7 +35,7 @@ class March {
         port_(plan.layout, tile, states, shared_),
         owns_(tile.owned[0].contains(shared_.note(kX)) && tile.owned[1].contains(shared_.note(kY))) {}
 
-  __device__ __forceinline__ void run() {
+  CURLWAVE_DEVICE void run() {
     const int start = max(planes_.begin - kLevels - 1, -1);
     words_[0] = layout_.fields.cells[2].contains(start) ? *word_at(start) : 0;
     fetch(start, 0);
@@ -58,35 +61,43 @@ class March {
   }
 
  private:
+  // A load of mixed gains takes about as long as a step of H. Away from the boundary there are
+  // registers to start it that much earlier.
+  static constexpr bool kLoadsGainsEarly = CW_EARLY;
+
+  template <Field kField>
   struct Place {
     const March& march;
     int z;
-    __device__ __forceinline__ int x() const { return march.shared_.note(kX); }
-    __device__ __forceinline__ bool is_original() const {
+    CURLWAVE_DEVICE int x() const { return march.shared_.note(kX); }
+    CURLWAVE_DEVICE Vec3<V> gains(const MediaView<Real>& media, RunWord medium) const {
+      return kLoadsGainsEarly && kField == kE ? march.gains_ : mixed_gains<V>(media, medium, x());
+    }
+    CURLWAVE_DEVICE bool is_original() const {
       return march.owns_ && march.planes_.contains(z);
     }
   };
 
   // The planes in hand take turns in a ring of places for their CPML memory.
-  __device__ __forceinline__ static int next_in_ring(int ring) {
+  CURLWAVE_DEVICE static int next_in_ring(int ring) {
     return ring + 1 < kMemoryPlanes ? ring + 1 : 0;
   }
-  __device__ __forceinline__ static int behind_in_ring(int ring, int planes) {
+  CURLWAVE_DEVICE static int behind_in_ring(int ring, int planes) {
     return ring - planes + (ring < planes ? kMemoryPlanes : 0);
   }
 
-  __device__ __forceinline__ const RunWord* word_at(int z) const {
+  CURLWAVE_DEVICE const RunWord* word_at(int z) const {
     return plan_.runs + layout_.run_index(shared_.note(kX), shared_.note(kY), z);
   }
 
-  __device__ __forceinline__ bool absorbs(int axis, int z) const {
+  CURLWAVE_DEVICE bool absorbs(int axis, int z) const {
     if (!kAtBoundary || !shared_.has_memory(axis)) return false;
     return axis != 2 || layout_.slab_side(2, z) >= 0;
   }
 
   /// Calls `move(shared, offset)` for each pack of this thread's CPML memory in plane `z`.
   template <class Move>
-  __device__ __forceinline__ void for_each_memory(int z, int ring, Move move) const {
+  CURLWAVE_DEVICE void for_each_memory(int z, int ring, Move move) const {
 #pragma unroll
     for (int a = 0; a < 3; ++a) {
       if (!absorbs(a, z)) continue;
@@ -101,7 +112,7 @@ class March {
   }
 
   /// Starts to bring in all that level 0 needs for plane z, and the word of the plane after.
-  __device__ __forceinline__ void fetch(int z, int ring) const {
+  CURLWAVE_DEVICE void fetch(int z, int ring) const {
     port_.fetch(z);
     const Range grid = layout_.fields.cells[2];
     // Beyond the grid the fields must stay zero, so the memory that acts on them must be too.
@@ -121,18 +132,26 @@ class March {
     prefetch_block(words_[0]);
   }
 
-  __device__ __forceinline__ void prefetch_block(RunWord medium) const {
+  CURLWAVE_DEVICE void prefetch_block(RunWord medium) const {
     if (medium < kMixedRun || medium >= kSiteRun) return;
     const MediaView<Real>& media = plan_.media[kE];
     const Real* const gains = media.block(medium) + cell_in_run(shared_.note(kX));
 #pragma unroll
-    for (int c = 0; c < 3; ++c) asm volatile("prefetch.global.L1 [%0];" ::"l"(gains + c * kRunLength));
+    for (int c = 0; c < 3; ++c) asm volatile("prefetch.global.L2 [%0];" ::"l"(gains + c * kRunLength));
+  }
+
+  CURLWAVE_DEVICE void load_gains(RunWord word) {
+    const MediaView<Real>& media = plan_.media[kE];
+    if (word < media.plain_words) return;
+    if (const RunWord medium = medium_of(word, plan_.sites); medium >= media.plain_words) {
+      gains_ = mixed_gains<V>(media, medium, shared_.note(kX));
+    }
   }
 
   /// Steps `field` by the curl of `other`, which is published as `entry`; `beside` is the
   /// neighbouring plane of `other`.
   template <Field kField, int t>
-  __device__ __forceinline__ void step_field(Vec3<V>& field, const Vec3<V>& other,
+  CURLWAVE_DEVICE void step_field(Vec3<V>& field, const Vec3<V>& other,
                                              const Vec3<V>& beside, int entry, int z,
                                              int ring) const {
     constexpr int kStride = TileMemory<Real>::kMemoryStride;
@@ -150,14 +169,15 @@ class March {
       scale[a] = kAtBoundary ? shared_.template entry<kField>(a, z).scale
                           : V::splat(plan_.inner_scale[kField][a]);
     }
-    advance_pack<kField>(plan_, words_[t + 1], Place{*this, z}, first_step_ + t, field, curl(difference, scale));
+    advance_pack<kField>(plan_, words_[t + 1], Place<kField>{*this, z}, first_step_ + t, field, curl(difference, scale));
   }
 
   /// Level t takes h at plane z and e at plane z + 1, and gives both at plane z, a step later.
   template <int t>
-  __device__ __forceinline__ void step_levels(int z, int ring, const Vec3<V>& e_above,
+  CURLWAVE_DEVICE void step_levels(int z, int ring, const Vec3<V>& e_above,
                                               Vec3<V> h) {
     constexpr bool kIsLast = t + 1 == kLevels;
+    if constexpr (kLoadsGainsEarly) load_gains(words_[t + 1]);
     Vec3<V> e = shared_.published(t, e_y_[t]);
     step_field<kH, t>(h, e, e_above, t, z, ring);
     // Two entries take turns to hold H, so one barrier a level is enough.
@@ -193,6 +213,7 @@ class March {
   TileMemory<Real> shared_;
   FieldPort<Real> port_;
   bool owns_;
+  Vec3<V> gains_{};
   // What each level keeps from one plane to the next, besides Ex and Ez in shared memory.
   std::array<V, kLevels> e_y_{};
   std::array<Vec3<V>, kLevels> h_below_{};

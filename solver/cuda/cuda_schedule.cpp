@@ -42,7 +42,6 @@ class CudaSchedule final : public Schedule {
     view_.taps = arena_.reserve<Real>(chunk * view_.tap_count * kComponents, "the probes");
     const std::size_t bands = band_count(layout());
     columns_ = arena_.reserve<double>(bands * layout().fields.cells[0].end, "the energy");
-    bands_ = arena_.reserve<double>(bands, "the energy");
     hash_ = arena_.reserve<std::uint64_t>(1, "the hash");
     const std::vector<GhostRegion> ghosts = ghost_regions(layout());
     ghosts_ = {arena_.store(ghosts), ghosts.size()};
@@ -90,10 +89,12 @@ class CudaSchedule final : public Schedule {
   std::size_t bytes() const override { return arena_.bytes(); }
 
   std::vector<double> energy_by_band() override {
-    std::vector<double> bands(band_count(layout()));
-    StateKernels<Real>::energy_by_band(view_, state(), columns_, bands_);
-    download(bands.data(), bands_, bands.size() * sizeof(double));
-    return bands;
+    const std::size_t count = band_count(layout());
+    const std::shared_ptr<PinnedBuffer> buffer = pool_->borrow(count * sizeof(double));
+    auto* const bands = static_cast<double*>(buffer->data());
+    StateKernels<Real>::energy_by_band(view_, state(), columns_, bands);
+    check(cudaStreamSynchronize(nullptr), "the stepping kernels or the health check");
+    return {bands, bands + count};
   }
 
   std::uint64_t field_hash() override {
@@ -153,7 +154,6 @@ class CudaSchedule final : public Schedule {
   TileStates<Real> states_;  // split has only `from`
   Real* signals_ = nullptr;
   double* columns_ = nullptr;
-  double* bands_ = nullptr;
   std::uint64_t* hash_ = nullptr;
   std::span<const GhostRegion> ghosts_;
   TileList tiles_;

@@ -14,17 +14,17 @@ namespace curlwave::cuda {
 template <class Real>
 class Arrivals {
  public:
-  __device__ __forceinline__ explicit Arrivals(const Tile& tile)
+  CURLWAVE_DEVICE explicit Arrivals(const Tile& tile)
       : component_bytes_(tile.threads(Pack<Real>::kLanes) * kPackBytes) {}
 
-  __device__ __forceinline__ int start(int field) const {
+  CURLWAVE_DEVICE int start(int field) const {
     return kTileHeaderBytes + field * round_up(3 * component_bytes_, kCopyAlignment);
   }
-  __device__ __forceinline__ int bytes() const { return kComponents * component_bytes_; }
-  __device__ __forceinline__ Pack<Real>& own(int field, int c) const {
+  CURLWAVE_DEVICE int bytes() const { return kComponents * component_bytes_; }
+  CURLWAVE_DEVICE Pack<Real>& own(int field, int c) const {
     return in_shared<Pack<Real>>(start(field) + c * component_bytes_ + threadIdx.x * kPackBytes);
   }
-  __device__ __forceinline__ void read(Vec3<Pack<Real>>& e, Vec3<Pack<Real>>& h) const {
+  CURLWAVE_DEVICE void read(Vec3<Pack<Real>>& e, Vec3<Pack<Real>>& h) const {
 #pragma unroll
     for (int c = 0; c < 3; ++c) {
       e[c] = own(kE, c);
@@ -46,7 +46,7 @@ class FieldPort {
   static constexpr int kArrived = 0;  // where the barrier that counts arriving bytes lies
 
  public:
-  __device__ __forceinline__ FieldPort(const Layout& layout, const Tile& tile,
+  CURLWAVE_DEVICE FieldPort(const Layout& layout, const Tile& tile,
                                        const TileStates<Real>& states, const TileMemory<Real>& shared)
       : tile_(tile), states_(states), shared_(shared), arrivals_(tile) {
     const int packs = tile.owned[0].size() / V::kLanes;
@@ -63,7 +63,7 @@ class FieldPort {
   }
 
   /// Starts to fetch H of plane z and E of the next. Planes beyond the grid arrive as zeros.
-  __device__ __forceinline__ void fetch(int z) const {
+  CURLWAVE_DEVICE void fetch(int z) const {
     if (threadIdx.x != 0) return;
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address(kArrived)),
                  "r"(arrivals_.bytes())
@@ -80,7 +80,7 @@ class FieldPort {
   }
 
   /// `pass` counts the fetches before this one.
-  __device__ __forceinline__ void take(int pass, Vec3<V>& e, Vec3<V>& h) const {
+  CURLWAVE_DEVICE void take(int pass, Vec3<V>& e, Vec3<V>& h) const {
     for (int arrived = 0; arrived == 0;) {
       asm volatile(
           "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2;"
@@ -92,7 +92,7 @@ class FieldPort {
     arrivals_.read(e, h);
   }
 
-  __device__ __forceinline__ void put(int, const Vec3<V>& e, const Vec3<V>& h) const {
+  CURLWAVE_DEVICE void put(int, const Vec3<V>& e, const Vec3<V>& h) const {
  const int own = shared_.note(kDeparture);
 #pragma unroll
     for (int c = 0; c < 3; ++c) {
@@ -103,7 +103,7 @@ class FieldPort {
   }
 
   /// Starts to write what was last put, as plane z.
-  __device__ __forceinline__ void send(int z) const {
+  CURLWAVE_DEVICE void send(int z) const {
     if (threadIdx.x != 0) return;
     asm volatile(
         "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, 0, %3}], [%4];"
@@ -112,21 +112,21 @@ class FieldPort {
         : "memory");
   }
 
-  __device__ __forceinline__ void make_room() const {
+  CURLWAVE_DEVICE void make_room() const {
     if (threadIdx.x == 0) asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
   }
 
  private:
-  __device__ __forceinline__ const TensorMap* load_map() const {
+  CURLWAVE_DEVICE const TensorMap* load_map() const {
     return states_.from_maps + tile_.load_shape;
   }
-  __device__ __forceinline__ const TensorMap* store_map() const {
+  CURLWAVE_DEVICE const TensorMap* store_map() const {
     return states_.to_maps + tile_.store_shape;
   }
-  __device__ __forceinline__ static unsigned address(int byte) {
+  CURLWAVE_DEVICE static unsigned address(int byte) {
     return static_cast<unsigned>(__cvta_generic_to_shared(&in_shared<char>(byte)));
   }
-  __device__ __forceinline__ static void publish_to_copy_engine() {
+  CURLWAVE_DEVICE static void publish_to_copy_engine() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
 
@@ -147,11 +147,11 @@ class FieldPort {
   using V = Pack<Real>;
 
  public:
-  __device__ __forceinline__ FieldPort(const Layout& layout, const Tile& tile,
+  CURLWAVE_DEVICE FieldPort(const Layout& layout, const Tile& tile,
                                        const TileStates<Real>& states, const TileMemory<Real>& shared)
       : layout_(layout), states_(states), shared_(shared), arrivals_(tile) {}
 
-  __device__ __forceinline__ void fetch(int z) const {
+  CURLWAVE_DEVICE void fetch(int z) const {
 #pragma unroll
     for (int field = 0; field < 2; ++field) {
       const int plane = max(-layout_.halo[2], min(field == kE ? z + 1 : z,
@@ -165,9 +165,9 @@ class FieldPort {
     }
   }
 
-  __device__ __forceinline__ void take(int, Vec3<V>& e, Vec3<V>& h) const { arrivals_.read(e, h); }
+  CURLWAVE_DEVICE void take(int, Vec3<V>& e, Vec3<V>& h) const { arrivals_.read(e, h); }
 
-  __device__ __forceinline__ void put(int z, const Vec3<V>& e, const Vec3<V>& h) const {
+  CURLWAVE_DEVICE void put(int z, const Vec3<V>& e, const Vec3<V>& h) const {
     Real* const target = states_.to + layout_.fields.offset(shared_.note(kX), shared_.note(kY), z);
 #pragma unroll
     for (int c = 0; c < 3; ++c) {
@@ -176,8 +176,8 @@ class FieldPort {
     }
   }
 
-  __device__ __forceinline__ void send(int) const {}
-  __device__ __forceinline__ void make_room() const {}
+  CURLWAVE_DEVICE void send(int) const {}
+  CURLWAVE_DEVICE void make_room() const {}
 
  private:
   const Layout& layout_;

@@ -9,10 +9,11 @@ namespace curlwave::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kResidentBlocks = 6;
+template <class Real>
+constexpr int kResidentBlocks = sizeof(Real) == sizeof(float) ? 6 : 5;
 
 template <Field kField, class Real>
-__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+__global__ void __launch_bounds__(kThreads, kResidentBlocks<Real>)
     step_split(const __grid_constant__ PlanView<Real> plan, Real* state, unsigned blocks_per_plane,
                int step) {
   using V = Pack<Real>;
@@ -44,7 +45,7 @@ void SplitKernels<Real>::step(const PlanView<Real>& plan, Real* state, int step)
 template <class Real>
 std::vector<KernelEntry> SplitKernels<Real>::entries() {
   const auto entry = [](const char* name, auto* kernel) {
-    return KernelEntry{name, reinterpret_cast<const void*>(kernel), kThreads, kResidentBlocks};
+    return KernelEntry{name, reinterpret_cast<const void*>(kernel), kThreads, kResidentBlocks<Real>};
   };
   return {entry("step_split<B>", step_split<kH, Real>),
           entry("step_split<E>", step_split<kE, Real>)};

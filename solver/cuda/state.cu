@@ -11,7 +11,7 @@ namespace curlwave::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kResidentBlocks = 4;
+constexpr int kResidentBlocks = 8;
 
 /// Every kernel here strides over its items, so the number of blocks can be capped.
 unsigned blocks_for(std::int64_t items) {
@@ -19,7 +19,7 @@ unsigned blocks_for(std::int64_t items) {
 }
 
 template <class Work>
-__device__ __forceinline__ void for_each_item(std::int64_t count, Work work) {
+CURLWAVE_DEVICE void for_each_item(std::int64_t count, Work work) {
   const std::int64_t stride = std::int64_t{gridDim.x} * kThreads;
   for (std::int64_t i = blockIdx.x * kThreads + threadIdx.x; i < count; i += stride) work(i);
 }
@@ -29,7 +29,12 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     copy_ghosts(const __grid_constant__ Layout layout, const GhostRegion* regions, Real* state) {
   const GhostRegion region = regions[blockIdx.y];
   for_each_item(cell_count(region.cells), [&](std::int64_t i) {
-    refresh_ghost(layout, region.array, state, cell_at(region.cells, i));
+    const StateArray& array = region.array;
+    const Index3 ghost = cell_at(region.cells, i);
+    const Index3 real = real_cell_of(layout, ghost);
+    const Real* const from = state + array.offset(real[0], real[1], real[2]);
+    Real* const to = state + array.offset(ghost[0], ghost[1], ghost[2]);
+    for (int c = 0; c < array.components; ++c) to[c * array.pitch] = from[c * array.pitch];
   });
 }
 

@@ -9,7 +9,7 @@
 namespace curlwave::cuda {
 
 template <class T>
-__device__ __forceinline__ T& in_shared(int byte) {
+CURLWAVE_DEVICE T& in_shared(int byte) {
   extern __shared__ __align__(kCopyAlignment) char shared[];
   return *reinterpret_cast<T*>(shared + byte);
 }
@@ -55,7 +55,7 @@ class TileMemory {
   static constexpr int kMemoryStride = kWarp * kLanes;
 
   /// Fills the tile's tables and clears its exchange. A barrier must follow.
-  __device__ __forceinline__ TileMemory(const PlanView<Real>& plan, const Tile& tile, int column,
+  CURLWAVE_DEVICE TileMemory(const PlanView<Real>& plan, const Tile& tile, int column,
                                         int row) {
     const Layout& layout = plan.layout;
     const int thread = threadIdx.x;
@@ -115,12 +115,12 @@ class TileMemory {
     }
   }
 
-  __device__ __forceinline__ int& note(Note which) const {
+  CURLWAVE_DEVICE int& note(Note which) const {
  return in_shared<int>(notes_ + which * sizeof(PerThread<int>)); }
 
   /// Offers a field to the neighbours: E to those before this thread, H to those after it.
   template <Field kField>
-  __device__ __forceinline__ void publish(int entry, const Vec3<V>& field) const {
+  CURLWAVE_DEVICE void publish(int entry, const Vec3<V>& field) const {
     constexpr int kLane = kField == kE ? 0 : kLanes - 1;
     exchange(own_).x[entry][0] = field[0];
     exchange(own_).z[entry][0] = field[2];
@@ -128,13 +128,13 @@ class TileMemory {
   }
 
   /// What this thread published, given the one component that it did not.
-  __device__ __forceinline__ Vec3<V> published(int entry, const V& y) const {
+  CURLWAVE_DEVICE Vec3<V> published(int entry, const V& y) const {
     return {exchange(own_).x[entry][0], y, exchange(own_).z[entry][0]};
   }
 
   /// The neighbours that drive `kField`, given the other field here and in the plane beside.
   template <Field kField>
-  __device__ __forceinline__ Transverse<V> neighbours(int axis, int entry, const Vec3<V>& here,
+  CURLWAVE_DEVICE Transverse<V> neighbours(int axis, int entry, const Vec3<V>& here,
                                                       const Vec3<V>& beside) const {
     constexpr int kShift = kNeighbourShift<kField>;
     if (axis == 0) {
@@ -146,33 +146,33 @@ class TileMemory {
     return {beside[0], beside[1]};
   }
 
-  __device__ __forceinline__ bool has_memory(int axis) const { return memory_[axis] != 0; }
+  CURLWAVE_DEVICE bool has_memory(int axis) const { return memory_[axis] != 0; }
 
   /// The CPML memory of the plane that holds place `ring`.
-  __device__ __forceinline__ Real* memory(int axis, int ring) const {
+  CURLWAVE_DEVICE Real* memory(int axis, int ring) const {
     return &in_shared<Real>(memory_[axis] + ring * kMemoryComponents * kWarp * kPackBytes);
   }
 
   template <Field kField>
-  __device__ __forceinline__ AxisEntry<V> entry(int axis, int z) const {
+  CURLWAVE_DEVICE AxisEntry<V> entry(int axis, int z) const {
     if (axis == 0) return in_shared<ColumnEntries>(entries_[0]).by_field[kField];
     return splat<V>(in_shared<RowEntries>(entries_[axis] + (axis == 2 ? z : 0) * sizeof(RowEntries))[kField]);
   }
 
  private:
-  __device__ __forceinline__ static int interleaved(int thread, int record_bytes, int item_bytes) {
+  CURLWAVE_DEVICE static int interleaved(int thread, int record_bytes, int item_bytes) {
     return thread / kWarp * kWarp * record_bytes + thread % kWarp * item_bytes;
   }
 
   /// A warp's exchange, shifted so that one thread's packs come first.
-  __device__ __forceinline__ static WarpExchange& exchange(int pack) {
+  CURLWAVE_DEVICE static WarpExchange& exchange(int pack) {
     return in_shared<WarpExchange>(pack);
   }
-  __device__ __forceinline__ static Edge& edge(int first, int entry) {
+  CURLWAVE_DEVICE static Edge& edge(int first, int entry) {
     return in_shared<Edge>(first + entry * sizeof(PerThread<Edge>));
   }
 
-  __device__ __forceinline__ static void clear(int pack, int first_edge) {
+  CURLWAVE_DEVICE static void clear(int pack, int first_edge) {
 #pragma unroll
     for (int entry = 0; entry < kExchangeEntries; ++entry) {
       exchange(pack).x[entry][0] = exchange(pack).z[entry][0] = V::splat(0);

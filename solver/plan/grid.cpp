@@ -8,7 +8,7 @@
 namespace curlwave {
 namespace {
 
-constexpr double kMostSteps = 1e15;
+constexpr double kEndless = 1e15;
 
 bool is_flat(const Scene& scene, int axis) {
   return scene.domain.size && (*scene.domain.size)[axis] == 0;
@@ -49,7 +49,7 @@ double GridAxis::measure(int node, bool staggered) const {
 Stencil GridAxis::stencil(double position, bool staggered) const {
   if (collapsed()) return {0, {1, 0}};
   double u = (std::clamp(position, low, high) - low) / spacing + layer[0] - (staggered ? 0.5 : 0);
-  if (std::abs(u - std::round(u)) < kSnapTolerance) u = std::round(u);
+  if (const double half = std::round(2 * u) / 2; std::abs(u - half) < kSnapTolerance) u = half;
   const int first = std::min(static_cast<int>(std::floor(u)), cells - 1);
   Stencil result{first, {first + 1 - u, u - first}};
   if (periodic() || !staggered) return result;
@@ -87,12 +87,12 @@ double Grid::largest_spacing() const {
 
 std::int64_t Grid::steps_between(Duration interval) const {
   const double steps = interval.in_steps ? interval.value : interval.value / dt;
-  return std::llround(std::clamp(steps, 1.0, kMostSteps));
+  return std::llround(std::clamp(steps, 1.0, kEndless));
 }
 
 std::int64_t Grid::steps_to_cover(Duration length) const {
   const double steps = length.in_steps ? length.value : ceil_within_rounding(length.value / dt);
-  return std::llround(std::min(steps, kMostSteps));
+  return std::llround(std::min(steps, kEndless));
 }
 
 Point requested_cell(const Scene& scene) {

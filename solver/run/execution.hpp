@@ -42,9 +42,6 @@ struct Execution {
 
   std::string_view backend_name() const { return gpu ? "cuda" : "cpu"; }
   std::string_view schedule_name() const { return blocked ? "blocked" : "split"; }
-  std::string_view precision_name() const {
-    return precision == Precision::kSingle ? "single" : "double";
-  }
   std::string device_name() const;
 };
 

@@ -50,8 +50,7 @@ double output_bytes(const Scene& scene, const Grid& grid, double real_bytes) {
   for (const Monitor& monitor : scene.monitors) {
     const Lattice lattice = lattice_of(grid, monitor);
     const Region nodes = nodes_to_sample(grid, lattice.box());
-    double columns = 0;
-    for (const Quantity& quantity : monitor.quantities) columns += quantity.width();
+    const double columns = monitor.columns();
     const double gathered = static_cast<double>(cell_count(nodes)) * kComponents;
     largest = std::max(largest, 2 * gathered + static_cast<double>(lattice.count()) * columns);
     planes += gathered / nodes[2].size() * 3 + columns * lattice.points[0] * lattice.points[1];

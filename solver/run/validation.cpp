@@ -265,7 +265,6 @@ class Validator {
   }
 
   void check_run() {
-    constexpr std::int64_t kMostSteps = 1'000'000'000'000;
     const bool is_excited = !scene_.sources.empty() || scene_.initial;
     const char* const state_length = "give run.time or run.steps";
     if (scene_.run.length) {

@@ -16,6 +16,7 @@ struct Problem {
 };
 
 inline constexpr int kMostCellsAlongAxis = 1'000'000;
+inline constexpr std::int64_t kMostSteps = 1'000'000'000'000;
 
 /// Checks that the parts of a scene, each sound by itself, make sense together.
 std::vector<Problem> validate(const Scene& scene);

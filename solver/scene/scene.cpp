@@ -14,6 +14,12 @@ std::string Quantity::name() const {
   return text;
 }
 
+int Monitor::columns() const {
+  int count = 0;
+  for (const Quantity& quantity : quantities) count += quantity.width();
+  return count;
+}
+
 std::vector<const Material*> media_in_use(const Scene& scene) {
   std::vector<bool> used(scene.materials.size());
   used[scene.domain.background] = true;

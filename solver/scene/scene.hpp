@@ -93,6 +93,9 @@ struct Monitor {
   Index3 stride{1, 1, 1};
   std::vector<Quantity> quantities{{Quantity::Kind::kE, {}}, {Quantity::Kind::kB, {}}};
   Duration every;
+
+  /// The components of all its quantities.
+  int columns() const;
 };
 
 struct RunSettings {

@@ -85,7 +85,7 @@ Point normal_weights(const Sphere& sphere, const Box& voxel) {
 
 /// Exact chords along the axis that cuts the voxel most squarely, on a small lattice across it.
 double fraction(const Sphere& sphere, const Box& voxel) {
-  constexpr int kRays = 6;
+  constexpr int kRays = 8;
   Point reach = normal_weights(sphere, voxel);
   for (int a = 0; a < 3; ++a) reach[a] *= square(voxel.size(a));
   const int along = static_cast<int>(std::max_element(reach.begin(), reach.end()) - reach.begin());

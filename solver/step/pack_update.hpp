@@ -46,21 +46,24 @@ CURLWAVE_HD void advance_bulk(const MediaView<Real>& media, RunWord medium, Vec3
   }
 }
 
+template <class V, class Real>
+CURLWAVE_HD Vec3<V> mixed_gains(const MediaView<Real>& media, RunWord medium, int x) {
+  const Real* const first = media.block(medium) + cell_in_run(x);
+  return {V::load(first), V::load(first + kRunLength), V::load(first + 2 * kRunLength)};
+}
+
 template <Field kField, class V, class Real>
-CURLWAVE_HD void advance_mixed(const MediaView<Real>& media, RunWord medium, int x, Vec3<V>& field,
-                               const Vec3<V>& curl) {
-  const Real* const gains = media.block(medium) + cell_in_run(x);
+CURLWAVE_HD void advance_mixed(const MediaView<Real>& media, RunWord medium, int x,
+                               const Vec3<V>& gain, Vec3<V>& field, const Vec3<V>& curl) {
   if (kField == kE && media.lossy) {
+    const Real* const keep = media.block(medium) + kGainsPerBlock + cell_in_run(x);
     CURLWAVE_UNROLL
     for (int c = 0; c < 3; ++c) {
-      const Real* const gain = gains + c * kRunLength;
-      field[c] = advance(field[c], curl[c], V::load(gain + kGainsPerBlock), V::load(gain));
+      field[c] = advance(field[c], curl[c], V::load(keep + c * kRunLength), gain[c]);
     }
   } else {
     CURLWAVE_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      field[c] = advance_lossless(field[c], curl[c], V::load(gains + c * kRunLength));
-    }
+    for (int c = 0; c < 3; ++c) field[c] = advance_lossless(field[c], curl[c], gain[c]);
   }
 }
 
@@ -100,8 +103,9 @@ CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, in
   }
 }
 
-/// Takes a pack of one field a step forward, given the curl of the other. Few packs need to know
-/// `place.x()`, or `place.is_original()`: whether this copy of the pack is the one that probes read.
+/// Takes a pack of one field a step forward, given the curl of the other. `place` answers what few
+/// packs need to ask: `x()`; `gains(media, medium)` of a mixed run; and `is_original()`, whether
+/// this copy of the pack is the one that probes read.
 template <Field kField, class V, class Real, class Place>
 CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, const Place& place, int step, Vec3<V>& field, const Vec3<V>& curl) {
   const MediaView<Real>& media = plan.media[kField];
@@ -112,7 +116,7 @@ CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, const Pl
   if (const RunWord medium = medium_of(word, plan.sites); medium < media.plain_words) {
     advance_bulk<kField>(media, medium, field, curl);
   } else {
-    advance_mixed<kField>(media, medium, x, field, curl);
+    advance_mixed<kField>(media, medium, x, place.gains(media, medium), field, curl);
   }
   if ((word & kSiteRun) == 0) return;
   inject(plan, plan.sites[word & kRunNumber].injections[kField], x, step, field);

@@ -66,6 +66,9 @@ class RowUpdate {
   struct Place {
     int first_cell;
     CURLWAVE_HD int x() const { return first_cell; }
+    CURLWAVE_HD Vec3<V> gains(const MediaView<Real>& media, RunWord medium) const {
+      return mixed_gains<V>(media, medium, first_cell);
+    }
     CURLWAVE_HD static bool is_original() { return true; }
   };
 

@@ -8,19 +8,13 @@
 
 namespace curlwave {
 
-template <class Real>
-CURLWAVE_HD void refresh_ghost(const Layout& layout, const StateArray& array, Real* state,
-                               const Index3& ghost) {
-  Index3 real = ghost;
+/// The real cell that a stored one is, or is a ghost of.
+CURLWAVE_HD Index3 real_cell_of(const Layout& layout, Index3 cell) {
   CURLWAVE_UNROLL
   for (int a = 0; a < 3; ++a) {
-    if (!layout.real_cells(a).contains(ghost[a])) {
-      real[a] = layout.ghosts[a] + layout.node_at(a, ghost[a]);
-    }
+    if (!layout.real_cells(a).contains(cell[a])) cell[a] = layout.ghosts[a] + layout.node_at(a, cell[a]);
   }
-  const Real* from = state + array.offset(real[0], real[1], real[2]);
-  Real* to = state + array.offset(ghost[0], ghost[1], ghost[2]);
-  for (int c = 0; c < array.components; ++c) to[c * array.pitch] = from[c * array.pitch];
+  return cell;
 }
 
 /// One field value by node number, which may lie beyond the grid.
@@ -85,11 +79,15 @@ CURLWAVE_HD void add_energy(const PlanView<Real>& plan, const Real* state, int x
 
 CURLWAVE_HD double sum_in_order(const double* values, Range range) {
   double sum = 0;
+#ifdef __CUDA_ARCH__
+#pragma unroll 16  // to have many loads in flight
+#endif
   for (int i = range.begin; i < range.end; ++i) sum += values[i];
   return sum;
 }
 
-/// The finaliser of SplitMix64.
+// The increment and the finaliser of SplitMix64.
+inline constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15ULL;
 CURLWAVE_HD std::uint64_t scramble(std::uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9ULL;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111ebULL;
@@ -113,7 +111,7 @@ CURLWAVE_HD std::uint64_t hash_cell(const Layout& layout, const Real* state, con
     // Back ends differ in the sign of a zero and in the bits of a NaN.
     if (value == 0) bits = 0;
     if (value != value) bits = ~std::uint64_t{0};
-    sum += scramble(bits + (cell * kComponents + slot + 1) * 0x9e3779b97f4a7c15ULL);
+    sum += scramble(bits + (cell * kComponents + slot + 1) * kGoldenRatio);
   }
   return sum;
 }

@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "io/results/checkpoint.hpp"
+#include "io/results/monitor_writer.hpp"
+#include "io/yaml/tree_edit.hpp"
+#include "solver/base/text.hpp"
+
+namespace curlwave::cli {
+namespace {
+
+std::string describe_length(const Scene& scene, const Grid& grid, const Timetable& timetable) {
+  const std::string length =
+      fmt::format("{} steps ({})", timetable.last_step(),
+                  with_prefix(static_cast<double>(timetable.last_step()) * grid.dt, "s"));
+  if (!timetable.waits_for_decay()) return length;
+  return fmt::format("until the energy is {:g} of its peak; at most {}", scene.run.decay, length);
+}
+
+/// The same default in many items of a list is shown once.
+std::string describe_defaults(const io::Node& tree) {
+  constexpr int kMostOfAKind = 4;
+  std::map<std::string, int> seen;
+  std::string text;
+  io::for_each_default(tree, [&](const std::string& path, const io::Node& node) {
+    const std::string value = io::to_one_line(node);
+    const std::string kind = fmt::format("{}.*.{}: {}", path.substr(0, path.find('.')), node.key, value);
+    const int count = ++seen[kind];
+    if (count <= kMostOfAKind) text += fmt::format("  {}: {}\n", path, value);
+    if (count == kMostOfAKind + 1) text += fmt::format("  {}  (wherever else it is left out)\n", kind);
+  });
+  return text;
+}
+
+}  // namespace
+
+int check(const RunOptions& options) {
+  const io::SceneFile file = io::load_scene(options.scene, options.overrides);
+  const Scene& scene = file.scene;
+  const Execution execution = choose_execution(scene, options.execution);
+  say_aside(file.warnings_in_full);
+  if (execution.shortfall) say_aside("warning: on this machine " + *execution.shortfall);
+  if (options.quiet) return kDone;
+
+  const Grid grid = make_grid(scene);
+  const Timetable timetable(scene, grid);
+  const MemoryNeed& memory = execution.memory;
+  say(fmt::format("{} is valid", file.path.string()));
+  say("grid     " + describe_grid(grid));
+  say("length   " + describe_length(scene, grid, timetable));
+  say("runs on  " + describe_execution(execution));
+  for (const std::string& note : execution.notes) say("         " + note);
+  say(fmt::format("memory   {}{} on the host",
+                  execution.gpu ? describe_bytes(memory.device) + " on the GPU, " : "", describe_bytes(memory.host)));
+  say(fmt::format("disk     {}{} of results, and {} for a checkpoint",
+                  timetable.waits_for_decay() ? "at most " : "",
+                  describe_bytes(io::monitor_bytes(scene, execution.precision, timetable.last_step())),
+                  describe_bytes(io::checkpoint_bytes(scene, execution.precision))));
+  say("defaults\n" + describe_defaults(file.tree));
+  return kDone;
+}
+
+}  // namespace curlwave::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+// The terminal and the signals.
+
+#include "io/results/run_scene.hpp"
+#include "solver/base/stopwatch.hpp"
+
+namespace curlwave::cli {
+
+/// To standard output, ending with a line break.
+void say(std::string_view text);
+/// The same to standard error.
+void say_aside(std::string_view text);
+
+/// A closed pipe or a limit on file size then fails the write, and does not kill the run.
+void ignore_file_signals();
+
+/// While it lives, the first SIGINT or SIGTERM asks the run to stop cleanly. A second SIGINT kills.
+class StopSignals {
+ public:
+  StopSignals();
+  StopSignals(const StopSignals&) = delete;
+  StopSignals& operator=(const StopSignals&) = delete;
+  ~StopSignals();
+
+  /// The signal's number, or 0.
+  static int received();
+};
+
+/// Shows a run: a bar on a terminal, and otherwise a plain line now and then.
+class ConsoleListener final : public io::RunListener {
+ public:
+  explicit ConsoleListener(bool quiet);
+  ~ConsoleListener() override { clear_bar(); }
+
+  void on_note(const std::string& text) override;
+  void on_warning(const std::string& text) override;
+  void on_start(const Simulation& simulation) override;
+  void on_progress(const io::Progress& progress) override;
+  bool wants_to_stop() override { return StopSignals::received() != 0; }
+
+  void clear_bar();
+
+ private:
+  bool quiet_;
+  bool on_terminal_;
+  bool bar_is_shown_ = false;
+  double cells_ = 0;
+  std::int64_t first_step_ = 0;
+  Stopwatch since_start_;
+  double next_report_ = 0;
+  std::optional<StopSignals> signals_;
+};
+
+std::string describe_grid(const Grid& grid);
+std::string describe_execution(const Execution& execution);
+
+}  // namespace curlwave::cli

@@ -1,0 +1,41 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "io/results/file_names.hpp"
+#include "solver/base/text.hpp"
+
+namespace curlwave::cli {
+
+int run(const RunOptions& options) {
+  const io::SceneFile file = io::load_scene(options.scene, options.overrides);
+  say_aside(file.warnings_in_full);
+  const auto if_not_empty = options.resume      ? io::IfNotEmpty::kResume
+                            : options.overwrite ? io::IfNotEmpty::kOverwrite
+                                                : io::IfNotEmpty::kRefuse;
+  ConsoleListener console(options.quiet);
+  const auto [folder, summary] = io::run_scene(file, {options.execution, options.folder, if_not_empty}, console);
+  console.clear_bar();
+  if (!summary) return kDone;
+
+  if (summary->outcome->ending == Ending::kDiverged) {
+    say_aside(fmt::format("error: {}\nThe fields there are in {}, beside the results so far.",
+                          summary->message, (folder / io::kDivergenceFile).string()));
+    return kDiverged;
+  }
+  if (summary->outcome->ending == Ending::kInterrupted) {
+    say_aside(fmt::format("interrupted at step {}, with a checkpoint in {}. Add --resume to carry on.",
+                          summary->steps, folder.string()));
+    return kInterrupted + StopSignals::received();
+  }
+  constexpr std::size_t kMostListed = 12;
+  const auto listed = std::span(summary->files).first(std::min(summary->files.size(), kMostListed));
+  console.on_note(fmt::format(
+      "{} after {} steps ({}) in {:.2f} s, at {}\nwrote {}: {}{}", summary->status(), summary->steps,
+      with_prefix(static_cast<double>(summary->steps) * summary->grid.dt, "s"), summary->total_seconds,
+      with_prefix(1e9 * summary->gcells_per_second(), "cell/s"), folder.string(), fmt::join(listed, ", "),
+      listed.size() < summary->files.size() ? ", ..." : ""));
+  return kDone;
+}
+
+}  // namespace curlwave::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+// Images, series and plain XML, through VTK, whose headers go no further than this file's source.
+
+#include <variant>
+#include <vector>
+
+#include "io/files/files.hpp"
+#include "solver/analysis/sampler.hpp"
+
+namespace curlwave::io {
+
+struct PointArray {
+  std::string name;
+  int components = 1;
+  std::variant<std::vector<float>, std::vector<double>> values;
+};
+
+struct Image {
+  Lattice lattice;
+  std::vector<PointArray> arrays;
+};
+
+void write_image(const fs::path& path, const Image& image);
+/// Throws an InputError.
+Image read_image(const fs::path& path);
+
+struct XmlElement {
+  std::string name;
+  std::vector<std::pair<std::string, std::string>> attributes;
+  std::vector<XmlElement> children;
+};
+
+void write_xml(const fs::path& path, const XmlElement& root);
+
+struct SeriesFrame {
+  double time = 0;
+  std::string file;  // relative to the series
+};
+
+/// A ParaView collection, or .pvd file.
+void write_series(const fs::path& path, const std::vector<SeriesFrame>& frames);
+/// Throws an InputError.
+std::vector<SeriesFrame> read_series(const fs::path& path);
+
+}  // namespace curlwave::io

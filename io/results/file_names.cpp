@@ -1,0 +1,41 @@
+#include "io/results/file_names.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "io/files/files.hpp"
+#include "io/files/text.hpp"
+
+namespace curlwave::io {
+
+std::string frame_file(const std::string& name, std::int64_t frame) {
+  return fmt::format("{0}/{0}_{1:05}.vti", name, frame);
+}
+
+std::optional<std::int64_t> frame_number(const std::string& name, std::string file_name) {
+  if (file_name.ends_with(kPartSuffix)) file_name.resize(file_name.size() - kPartSuffix.size());
+  if (file_name.size() <= name.size()) return std::nullopt;
+  std::int64_t frame = 0;
+  std::from_chars(file_name.data() + name.size() + 1, file_name.data() + file_name.size(), frame);
+  return frame_file(name, frame) == name + "/" + file_name ? std::optional(frame) : std::nullopt;
+}
+
+std::optional<std::string> fault_in_monitor_name(const std::string& name) {
+  constexpr std::size_t kLongest = 100;
+  if (name.empty() || name.size() > kLongest) return fmt::format("it must have 1 to {} bytes", kLongest);
+  if (name.find_first_of("/\\") != std::string::npos) return "it has a slash";
+  if (name.starts_with('.')) return "it starts with a dot";
+  if (name != printable(name) || name.find('\n') != std::string::npos ||
+      name.find("\ufffe") != std::string::npos || name.find("\uffff") != std::string::npos) {
+    return "it has a control character";
+  }
+  const std::string lower = lower_case(name);
+  for (const char* ending : {".csv", ".pvd", ".vti", ".json", ".yaml", ".h5", ".part"}) {
+    if (lower.ends_with(ending)) return fmt::format("it ends in {}, as other files there do", ending);
+  }
+  if (lower == "inputs") return "the copies of the scene's input files have that name";
+  return std::nullopt;
+}
+
+}  // namespace curlwave::io

@@ -1,0 +1,30 @@
+#pragma once
+
+// The names of the files in an output folder.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace curlwave::io {
+
+/// The version of an output or reference folder: its manifest, CSV, VTK and summary files.
+inline constexpr int kResultsFormat = 1;
+
+inline constexpr const char* kManifestFile = "curlwave.json";
+inline constexpr const char* kSceneFile = "scene.yaml";
+inline constexpr const char* kSummaryFile = "summary.json";
+inline constexpr const char* kCheckpointFile = "checkpoint.h5";
+inline constexpr const char* kDivergenceFile = "divergence.vti";
+
+inline std::string probe_file(const std::string& name) { return name + ".csv"; }
+inline std::string series_file(const std::string& name) { return name + ".pvd"; }
+std::string frame_file(const std::string& name, std::int64_t frame);
+
+/// The number of the frame that a file in a series' folder holds, or was to hold, if it is one.
+std::optional<std::int64_t> frame_number(const std::string& name, std::string file_name);
+
+/// Why a monitor cannot have this name, if it cannot.
+std::optional<std::string> fault_in_monitor_name(const std::string& name);
+
+}  // namespace curlwave::io

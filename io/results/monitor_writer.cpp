@@ -1,0 +1,194 @@
+#include "io/results/monitor_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "io/results/file_names.hpp"
+#include "solver/base/errors.hpp"
+
+namespace curlwave::io {
+namespace {
+
+bool is_probe(const Monitor& monitor) { return monitor.kind == Monitor::Kind::kProbe; }
+
+std::string header_of(const Monitor& monitor) {
+  std::string header = "time";
+  for (const Quantity& quantity : monitor.quantities) {
+    for (int i = 0; i < quantity.width(); ++i) {
+      header += "," + Quantity{quantity.kind, quantity.component.value_or(i)}.name();
+    }
+  }
+  return header + "\n";
+}
+
+InputError falls_short(const fs::path& file) {
+  return InputError{fmt::format(
+      "cannot resume: {} is missing or shorter than the checkpoint. Restore it, or start again with "
+      "--overwrite.",
+      file.string())};
+}
+
+/// The length of a file's first whole lines.
+std::uintmax_t length_of_lines(const fs::path& file, std::int64_t lines) {
+  std::ifstream in(file, std::ios::binary);
+  std::uintmax_t length = 0;
+  for (std::string line; lines > 0; --lines) {
+    if (!std::getline(in, line).good()) throw falls_short(file);
+    length += line.size() + 1;
+  }
+  return length;
+}
+
+/// The run's own, unless SI values would not fit that.
+Precision image_precision(Precision run, double field_unit) {
+  return field_unit > 1e-15 && field_unit < 1e30 ? run : Precision::kDouble;
+}
+
+}  // namespace
+
+double monitor_bytes(const Scene& scene, Precision precision, std::int64_t step) {
+  constexpr double kBytesOfANumber = 20.5;
+  constexpr double kBytesOfAFramesXml = 800;
+  constexpr double kBase64 = 4.0 / 3;
+  const Grid grid = make_grid(scene);
+  const Timetable timetable(scene, grid);
+  double bytes = 0;
+  for (std::size_t m = 0; m < scene.monitors.size(); ++m) {
+    const Monitor& monitor = scene.monitors[m];
+    const double values = static_cast<double>(lattice_of(grid, monitor).count()) * monitor.columns();
+    const double each = is_probe(monitor) ? (values + 1) * kBytesOfANumber
+                                          : values * bytes_of(precision) * kBase64 + kBytesOfAFramesXml;
+    bytes += each * static_cast<double>(timetable.samples_by(m, step));
+  }
+  return bytes;
+}
+
+MonitorWriter::MonitorWriter(const Simulation& simulation, const OutputFolder& folder)
+    : scene_(simulation.scene()),
+      folder_(folder),
+      dt_(simulation.plan().grid.dt),
+      image_precision_(image_precision(simulation.execution().precision, simulation.plan().field_unit)),
+      timetable_(scene_, simulation.plan().grid),
+      samplers_(scene_, simulation.plan()),
+      backlogs_(scene_.monitors.size()),
+      queue_(kSampleQueueBytes) {
+  if (simulation.step() > 0) {
+    resume_at(simulation.step());
+    return;
+  }
+  for (std::size_t m = 0; m < scene_.monitors.size(); ++m) {
+    if (is_probe(scene_.monitors[m])) {
+      backlogs_[m].rows = header_of(scene_.monitors[m]);
+    } else {
+      make_folders(folder_ / scene_.monitors[m].name);
+    }
+  }
+}
+
+void MonitorWriter::resume_at(std::int64_t step) {
+  std::vector<std::pair<fs::path, std::uintmax_t>> cuts;
+  for (std::size_t m = 0; m < scene_.monitors.size(); ++m) {
+    const std::string& name = scene_.monitors[m].name;
+    const std::int64_t samples = timetable_.samples_by(m, step);
+    if (is_probe(scene_.monitors[m])) {
+      const fs::path file = folder_ / probe_file(name);
+      cuts.emplace_back(file, length_of_lines(file, samples + 1));
+      continue;
+    }
+    for (std::int64_t frame = 0; frame < samples; ++frame) {
+      const fs::path file = folder_ / frame_file(name, frame);
+      if (!fs::exists(file)) throw falls_short(file);
+    }
+    backlogs_[m].frames = samples;
+  }
+  // Only now is anything changed; and a series is cut before the frames that it lists go.
+  write_backlog();
+  for (const auto& [file, length] : cuts) fs::resize_file(file, length);
+  for (std::size_t m = 0; m < scene_.monitors.size(); ++m) {
+    if (backlogs_[m].frames > 0) folder_.remove_frames(scene_.monitors[m].name, backlogs_[m].frames);
+  }
+}
+
+void MonitorWriter::add_taps(std::int64_t first_step, int steps, const SamplesPtr& taps) {
+  queue_.push(taps->bytes(), [=, this] {
+    samplers_.for_each_probe_row(first_step, steps, *taps, std::bind_front(&MonitorWriter::add_row, this));
+    write_backlog_if_due();
+  });
+}
+
+void MonitorWriter::add_frame(std::size_t monitor, std::int64_t step, const SamplesPtr& nodes) {
+  queue_.push(nodes->bytes(), [=, this] {
+    if (is_probe(scene_.monitors[monitor])) {
+      return add_row(monitor, step, samplers_[monitor].plane(*nodes, 0));
+    }
+    const Image image = with_real(image_precision_, [&](auto zero) {
+      return this->image_of<decltype(zero)>(monitor, *nodes);
+    });
+    write_image(folder_ / frame_file(scene_.monitors[monitor].name, backlogs_[monitor].frames), image);
+    ++backlogs_[monitor].frames;
+    write_backlog_if_due();
+  });
+}
+
+void MonitorWriter::flush() {
+  queue_.push(0, [this] { write_backlog(); });
+  queue_.wait_until_done();
+}
+
+void MonitorWriter::add_row(std::size_t monitor, std::int64_t step, std::span<const double> values) {
+  fmt::format_to(std::back_inserter(backlogs_[monitor].rows), "{},{}\n", time_of(step),
+                 fmt::join(values, ","));
+}
+
+template <class Real>
+Image MonitorWriter::image_of(std::size_t monitor, const Samples& nodes) {
+  Sampler& sampler = samplers_[monitor];
+  const Lattice& lattice = sampler.lattice();
+  Image image{lattice.in_units_of(scene_.length_unit), {}};
+  for (const Quantity& quantity : scene_.monitors[monitor].quantities) {
+    image.arrays.push_back({quantity.name(), quantity.width(),
+                            std::vector<Real>(lattice.count() * quantity.width())});
+  }
+  const std::int64_t points = std::int64_t{lattice.points[0]} * lattice.points[1];
+  const int columns = scene_.monitors[monitor].columns();
+  for (int k = 0; k < lattice.points[2]; ++k) {
+    const double* first_column = sampler.plane(nodes, k).data();
+    for (PointArray& array : image.arrays) {
+      Real* to = std::get<std::vector<Real>>(array.values).data() + k * points * array.components;
+      for (std::int64_t point = 0; point < points; ++point) {
+        to = std::copy_n(first_column + point * columns, array.components, to);
+      }
+      first_column += array.components;
+    }
+  }
+  return image;
+}
+
+void MonitorWriter::write_backlog() {
+  for (std::size_t m = 0; m < backlogs_.size(); ++m) {
+    Backlog& backlog = backlogs_[m];
+    const std::string& name = scene_.monitors[m].name;
+    if (!backlog.rows.empty()) append_to_file(folder_ / probe_file(name), backlog.rows);
+    backlog.rows.clear();
+    if (backlog.listed_frames == backlog.frames) continue;
+    std::vector<SeriesFrame> frames;
+    for (std::int64_t frame = 0; frame < backlog.frames; ++frame) {
+      frames.push_back({time_of(frame * timetable_.interval_of(m)), frame_file(name, frame)});
+    }
+    write_series(folder_ / series_file(name), frames);
+    backlog.listed_frames = backlog.frames;
+  }
+}
+
+/// A series is rewritten whole, so the longer that takes, the less often it is done.
+void MonitorWriter::write_backlog_if_due() {
+  constexpr std::chrono::milliseconds kLeastInterval(250);
+  constexpr int kIntervalsPerWrite = 10;
+  const Clock::time_point start = Clock::now();
+  if (start < backlog_due_) return;
+  write_backlog();
+  backlog_due_ = start + kLeastInterval + kIntervalsPerWrite * (Clock::now() - start);
+}
+
+}  // namespace curlwave::io

@@ -1,0 +1,168 @@
+#include "io/results/output_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "io/results/file_names.hpp"
+#include "solver/base/errors.hpp"
+
+namespace curlwave::io {
+namespace {
+
+bool stays_inside(const fs::path& relative) {
+  const fs::path normal = relative.lexically_normal();
+  return normal.is_relative() && normal.has_filename() && *normal.begin() != ".." && normal != ".";
+}
+
+std::vector<fs::path> frames_in(const fs::path& folder, const std::string& series,
+                                std::int64_t first_frame) {
+  std::vector<fs::path> frames;
+  std::error_code no_folder;
+  for (const auto& entry : fs::directory_iterator(folder / series, no_folder)) {
+    if (frame_number(series, entry.path().filename()) >= first_frame) frames.push_back(entry.path());
+  }
+  return frames;
+}
+
+void refuse_strangers(const fs::path& folder, const Manifest& earlier, const Manifest& next) {
+  const std::vector<std::string> earlier_files = earlier.files();
+  const std::set<std::string> ours(earlier_files.begin(), earlier_files.end());
+  const auto refuse = [](const fs::path& file) {
+    return InputError(fmt::format(
+        "{} is in the way, and no earlier run wrote it. Move it, or choose another folder.",
+        file.string()));
+  };
+  for (const std::string& file : next.files()) {
+    if (!ours.contains(file) && fs::exists(fs::symlink_status(folder / file))) throw refuse(folder / file);
+  }
+  for (const std::string& series : next.series) {
+    const std::vector<fs::path> frames = frames_in(folder, series, 0);
+    if (!ours.contains(series_file(series)) && !frames.empty()) throw refuse(frames.front());
+  }
+}
+
+}  // namespace
+
+Manifest Manifest::of_monitors(const Scene& scene) {
+  Manifest manifest;
+  for (const Monitor& monitor : scene.monitors) {
+    (monitor.kind == Monitor::Kind::kProbe ? manifest.probes : manifest.series).push_back(monitor.name);
+  }
+  return manifest;
+}
+
+std::optional<Manifest> Manifest::read(const fs::path& folder) {
+  constexpr std::size_t kMostBytes = 64'000'000;
+  const fs::path path = folder / kManifestFile;
+  if (!fs::exists(path)) return std::nullopt;
+  const auto damaged = [&] {
+    return InputError(fmt::format("{} is damaged. Restore it, or use another folder.", path.string()));
+  };
+  try {
+    const auto json = nlohmann::json::parse(read_file(path, kMostBytes));
+    if (const int format = json.at("format"); format != kResultsFormat) {
+      throw InputError(fmt::format("{} holds results of format {}, which need a newer Curlwave",
+                                   folder.string(), format));
+    }
+    Manifest manifest{json.at("probes"), json.at("series"), json.at("others")};
+    for (const std::string& file : manifest.files()) {
+      if (!stays_inside(file)) throw damaged();
+    }
+    for (const std::string& series : manifest.series) {
+      if (fault_in_monitor_name(series)) throw damaged();
+    }
+    return manifest;
+  } catch (const nlohmann::json::exception&) {
+    throw damaged();
+  }
+}
+
+std::vector<std::string> Manifest::monitor_files() const {
+  std::vector<std::string> all;
+  all.reserve(probes.size() + series.size());
+  for (const std::string& name : probes) all.push_back(probe_file(name));
+  for (const std::string& name : series) all.push_back(series_file(name));
+  return all;
+}
+
+std::vector<std::string> Manifest::files() const {
+  std::vector<std::string> all = monitor_files();
+  all.insert(all.end(), others.begin(), others.end());
+  return all;
+}
+
+OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
+  make_folders(path_);
+  descriptor_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor_ < 0) fail_to_write(path_, errno);
+  // The system drops the lock when the process ends, however it ends.
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(descriptor_);
+    throw InputError(fmt::format("another run is writing to {}. Wait for it, or choose another folder.",
+                                 path_.string()));
+  }
+}
+
+OutputFolder::~OutputFolder() { close(descriptor_); }
+
+void OutputFolder::start_afresh(const Manifest& manifest) const {
+  const Manifest earlier = Manifest::read(path_).value_or(Manifest{});
+  refuse_strangers(path_, earlier, manifest);
+  std::error_code not_empty;
+  // Backwards, so that the checkpoint goes before the files that it needs.
+  const std::vector<std::string> files = earlier.files();
+  for (auto file = files.rbegin(); file != files.rend(); ++file) {
+    remove(*file);
+    if (const fs::path within = fs::path(*file).parent_path(); !within.empty()) {
+      fs::remove(path_ / within, not_empty);
+    }
+  }
+  for (const std::string& series : earlier.series) {
+    remove_frames(series, 0);
+    fs::remove(path_ / series, not_empty);
+  }
+  const nlohmann::ordered_json json{{"format", kResultsFormat},
+                                    {"probes", manifest.probes},
+                                    {"series", manifest.series},
+                                    {"others", manifest.others}};
+  replace_file(path_ / kManifestFile, json.dump(2) + "\n");
+}
+
+void OutputFolder::remove_frames(const std::string& series, std::int64_t first_frame) const {
+  for (const fs::path& frame : frames_in(path_, series, first_frame)) fs::remove(frame);
+}
+
+void OutputFolder::remove(const std::string& name) const {
+  for (const fs::path& file : {path_ / name, (path_ / name).concat(kPartSuffix)}) {
+    std::error_code error;
+    fs::remove(file, error);
+    if (error) fail_to_write(file, error.value());
+  }
+}
+
+void OutputFolder::sync() const {
+  if (syncfs(descriptor_) != 0) fail_to_write(path_, errno);
+}
+
+fs::path default_folder(const fs::path& scene, bool latest) {
+  const auto candidate = [&](int number) {
+    return (fs::path("out") / scene.stem()).concat(number == 1 ? "" : fmt::format("-{}", number));
+  };
+  make_folders("out");
+  for (int number = 1;; ++number) {
+    if (latest) {
+      if (!fs::exists(candidate(number + 1))) return candidate(number);
+      continue;
+    }
+    std::error_code error;
+    if (fs::create_directory(candidate(number), error)) return candidate(number);
+    if (error && error != std::errc::file_exists) fail_to_write(candidate(number), error.value());
+  }
+}
+
+}  // namespace curlwave::io

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "io/files/files.hpp"
+#include "solver/scene/scene.hpp"
+
+namespace curlwave::io {
+
+/// What Curlwave may write in a folder. It is stored there before anything else, so it is right
+/// even after a run was killed.
+struct Manifest {
+  std::vector<std::string> probes;
+  std::vector<std::string> series;
+  std::vector<std::string> others;  // relative paths
+
+  static Manifest of_monitors(const Scene& scene);
+  /// Nothing if Curlwave did not write the folder; an InputError if a later version did.
+  static std::optional<Manifest> read(const fs::path& folder);
+
+  /// The monitors' CSV and .pvd files.
+  std::vector<std::string> monitor_files() const;
+  /// Those and the others.
+  std::vector<std::string> files() const;
+};
+
+/// A folder that this process alone may write results to, for as long as the object lives.
+class OutputFolder {
+ public:
+  /// Creates the folder if need be. Throws an InputError if another run holds it.
+  explicit OutputFolder(fs::path path);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  const fs::path& path() const { return path_; }
+  fs::path operator/(const std::string& name) const { return path_ / name; }
+
+  /// Removes what an earlier run wrote, and nothing else, and stores the new manifest. Refuses, with
+  /// nothing removed, if that would put a file of the user's in danger.
+  void start_afresh(const Manifest& manifest) const;
+
+  /// Removes a series' frames from `first_frame` on.
+  void remove_frames(const std::string& series, std::int64_t first_frame) const;
+  void remove(const std::string& name) const;
+
+  /// Waits until all that was written is on the disk.
+  void sync() const;
+
+ private:
+  fs::path path_;
+  int descriptor_;
+};
+
+/// The first of out/NAME, out/NAME-2 and so on that does not exist, created; or, if `latest`, the
+/// last that does.
+fs::path default_folder(const fs::path& scene, bool latest);
+
+}  // namespace curlwave::io

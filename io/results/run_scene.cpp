@@ -1,0 +1,262 @@
+#include "io/results/run_scene.hpp"
+
+#include <fmt/core.h>
+
+#include "io/results/file_names.hpp"
+#include "io/results/monitor_writer.hpp"
+#include "io/results/resume.hpp"
+#include "io/yaml/tree_edit.hpp"
+#include "solver/base/stopwatch.hpp"
+#include "solver/base/text.hpp"
+#include "solver/physics/constants.hpp"
+
+namespace curlwave::io {
+namespace {
+
+double free_disk_bytes(fs::path folder) {
+  while (!fs::exists(folder = fs::absolute(folder))) folder = folder.parent_path();
+  return static_cast<double>(fs::space(folder).available);
+}
+
+/// Refuses a run whose results are sure not to fit; returns a warning if a checkpoint may not.
+std::optional<std::string> check_disk(const fs::path& folder, const Scene& scene,
+                                      Precision precision, double written_already) {
+  const Timetable timetable(scene, make_grid(scene));
+  const double checkpoint = checkpoint_bytes(scene, precision);
+  const double needed =
+      monitor_bytes(scene, precision, timetable.waits_for_decay() ? 0 : timetable.last_step()) +
+      (scene.run.keep_checkpoint ? checkpoint : 0) - written_already;
+  const double free = free_disk_bytes(folder);
+  if (needed > free) {
+    throw MachineError(fmt::format(
+        "the results need {} in {}, and {} is free. Raise the monitors' 'every' or 'stride', or "
+        "choose another folder with -o.",
+        describe_bytes(needed), folder.string(), describe_bytes(free)));
+  }
+  if (needed + 2 * checkpoint <= free) return std::nullopt;
+  return fmt::format("the disk may have no room for checkpoints, which take {} each",
+                     describe_bytes(checkpoint));
+}
+
+/// The bytes of the files that a new run in the folder would reuse or replace.
+double earlier_bytes(const fs::path& folder) {
+  const Manifest manifest = Manifest::read(folder).value_or(Manifest{});
+  double bytes = 0;
+  std::error_code absent;
+  const auto add = [&](const fs::path& file) {
+    if (fs::is_regular_file(file)) bytes += static_cast<double>(fs::file_size(file));
+  };
+  for (const std::string& file : manifest.monitor_files()) add(folder / file);
+  for (const std::string& series : manifest.series) {
+    for (const auto& frame : fs::directory_iterator(folder / series, absent)) add(frame.path());
+  }
+  return bytes;
+}
+
+/// Each node's own value, where a probe would blur a NaN over its neighbours.
+Image image_of_surroundings(const Patch& patch, const Plan& plan, double length_unit) {
+  Lattice lattice;
+  for (int a = 0; a < 3; ++a) {
+    lattice.points[a] = patch.nodes()[a].size();
+    lattice.origin[a] = plan.grid.axes[a].position(patch.nodes()[a].begin, false);
+    lattice.spacing[a] = plan.grid.axes[a].spacing;
+  }
+  std::array<std::vector<double>, 2> fields;
+  for (std::size_t i = 0; i < patch.values().size(); ++i) {
+    const auto field = static_cast<Field>(i % kComponents / 3);
+    fields[field].push_back(patch.values()[i] * plan.field_unit / (field == kE ? 1 : kEta0));
+  }
+  return {lattice.in_units_of(length_unit), {{"E", 3, fields[kE]}, {"H", 3, fields[kH]}}};
+}
+
+class FolderRun final : public RunObserver {
+ public:
+  FolderRun(const SceneFile& file, const OutputFolder& folder, Simulation& simulation,
+            RunListener& listener, Summary& summary)
+      : file_(file),
+        folder_(folder),
+        simulation_(simulation),
+        listener_(listener),
+        summary_(summary),
+        timetable_(file.scene, simulation.plan().grid),
+        scene_text_(to_yaml(file.tree)),
+        manifest_(Manifest::of_monitors(file.scene)) {
+    for (const auto& input : file.inputs) manifest_.others.push_back(input.first);
+    manifest_.others.insert(manifest_.others.end(),
+                            {kSceneFile, kDivergenceFile, kSummaryFile, kCheckpointFile});
+  }
+
+  void prepare(const std::optional<CheckpointHeader>& checkpoint) {
+    if (checkpoint) {
+      load_checkpoint(folder_ / kCheckpointFile, simulation_);
+      earlier_seconds_ = checkpoint->stepping_seconds;
+    } else {
+      folder_.start_afresh(manifest_);
+      for (const auto& [name, bytes] : file_.inputs) {
+        make_folders((folder_ / name).parent_path());
+        replace_file(folder_ / name, bytes);
+      }
+    }
+    writer_.emplace(simulation_, folder_);
+    folder_.remove(kSummaryFile);
+    folder_.remove(kDivergenceFile);
+    replace_file(folder_ / kSceneFile, scene_text_);
+  }
+
+  void run() {
+    stepping_.restart();
+    since_checkpoint_.restart();
+    summary_.outcome = run_to_end(simulation_, *this);
+    writer_->flush();
+    note_progress();
+    const Outcome& outcome = *summary_.outcome;
+    if (outcome.divergence) {
+      summary_.message = outcome.divergence->message(file_.scene, simulation_.plan().grid);
+      write_image(folder_ / kDivergenceFile,
+                  image_of_surroundings(outcome.divergence->surroundings, simulation_.plan(),
+                                        file_.scene.length_unit));
+    }
+    summary_.field_hash = simulation_.schedule().field_hash();
+    if (outcome.ending == Ending::kCompleted && timetable_.waits_for_decay()) warn_unconverged();
+    if (has_finished() && file_.scene.run.keep_checkpoint) save_checkpoint(simulation_);
+  }
+
+  /// Keeps what can be kept of a run that the machine has failed.
+  void salvage(const std::exception& error) noexcept {
+    summary_.outcome.reset();
+    summary_.message = error.what();
+    note_progress();
+    try {
+      writer_->flush();
+    } catch (const std::exception&) {  // most likely the same failure, which the caller reports
+    }
+  }
+
+  void write_summary_file() {
+    const bool drops_checkpoint = has_finished() && !file_.scene.run.keep_checkpoint;
+    for (const std::string& name : manifest_.files()) {
+      const bool stays = name != kCheckpointFile || !drops_checkpoint;
+      if (name == kSummaryFile || (stays && fs::exists(folder_ / name))) summary_.files.push_back(name);
+    }
+    write_summary(folder_ / kSummaryFile, summary_, file_.scene.length_unit);
+    if (drops_checkpoint) folder_.remove(kCheckpointFile);
+  }
+
+  void on_taps(std::int64_t first_step, int steps, const SamplesPtr& taps) override {
+    writer_->add_taps(first_step, steps, taps);
+  }
+
+  void on_frame(std::size_t monitor, std::int64_t step, const SamplesPtr& nodes) override {
+    writer_->add_frame(monitor, step, nodes);
+  }
+
+  void on_progress(Simulation& simulation) override {
+    listener_.on_progress({simulation.step(), timetable_.last_step(), timetable_.waits_for_decay(),
+                           simulation.position().energy.ratio()});
+  }
+
+  bool wants_to_stop() override { return listener_.wants_to_stop(); }
+
+  bool wants_checkpoint() override {
+    return since_checkpoint_.seconds() >= file_.scene.run.checkpoint_every;
+  }
+
+  void save_checkpoint(Simulation& simulation) override {
+    writer_->flush();
+    const CheckpointHeader header{scene_text_, simulation.execution().precision,
+                                  simulation.position(), earlier_seconds_ + stepping_.seconds()};
+    replace_file(folder_ / kCheckpointFile, [&](const fs::path& part) {
+      write_checkpoint(part, header, simulation);
+      folder_.sync();  // after a power cut too, a checkpoint must find the results that precede it
+    });
+    since_checkpoint_.restart();
+  }
+
+  void rewind(Simulation& simulation) override {
+    writer_->flush();
+    listener_.on_note("the fields are no longer finite; replaying to find where that began");
+    if (fs::exists(folder_ / kCheckpointFile)) {
+      load_checkpoint(folder_ / kCheckpointFile, simulation);
+    } else {
+      simulation.restart();
+    }
+  }
+
+ private:
+  bool has_finished() const {
+    return summary_.outcome && (summary_.outcome->ending == Ending::kCompleted ||
+                                summary_.outcome->ending == Ending::kDecayed);
+  }
+
+  void note_progress() {
+    summary_.steps = simulation_.step();
+    summary_.stepping_seconds = earlier_seconds_ + stepping_.seconds();
+  }
+
+  void warn_unconverged() {
+    listener_.on_warning(summary_.warnings.emplace_back(fmt::format(
+        "the run did not converge: at max_time, {}, the energy was {:.2g} of its peak, not {:.2g}; "
+        "raise run.max_time or run.decay",
+        with_prefix(simulation_.time(), "s"), summary_.outcome->energy_ratio, file_.scene.run.decay)));
+  }
+
+  const SceneFile& file_;
+  const OutputFolder& folder_;
+  Simulation& simulation_;
+  RunListener& listener_;
+  Summary& summary_;
+  Timetable timetable_;
+  std::string scene_text_;
+  Manifest manifest_;
+  std::optional<MonitorWriter> writer_;
+  Stopwatch stepping_;
+  Stopwatch since_checkpoint_;
+  double earlier_seconds_ = 0;
+};
+
+}  // namespace
+
+RunResult run_scene(const SceneFile& file, const RunRequest& request, RunListener& listener) {
+  const Stopwatch total;
+  Summary summary{.execution = choose_execution(file.scene, request.execution),
+                  .grid = make_grid(file.scene),
+                  .warnings = file.warnings};
+  if (summary.execution.shortfall) throw MachineError(*summary.execution.shortfall);
+  const bool reuses = request.if_not_empty != IfNotEmpty::kRefuse;
+  std::optional<fs::path> path = request.folder;
+  if (!path && reuses) path = default_folder(file.path, true);
+  if (auto warning = check_disk(path.value_or("out"), file.scene, request.execution.precision,
+                                reuses ? earlier_bytes(*path) : 0)) {
+    listener.on_warning(summary.warnings.emplace_back(std::move(*warning)));
+  }
+
+  const OutputFolder folder(path ? *path : default_folder(file.path, false));
+  const StartingPoint start = find_starting_point(folder.path(), file, request);
+  if (!start.note.empty()) listener.on_note(start.note);
+  if (start.is_finished) return {folder.path(), std::nullopt};
+  for (const std::string& note : summary.execution.notes) listener.on_note(note);
+
+  Simulation simulation(file.scene, summary.execution);
+  summary.memory_bytes = simulation.schedule().bytes();
+  FolderRun run(file, folder, simulation, listener, summary);
+  run.prepare(start.checkpoint);
+  summary.setup_seconds = total.seconds();
+  listener.on_start(simulation);
+  std::exception_ptr failure;
+  try {
+    run.run();
+  } catch (const std::exception& error) {
+    run.salvage(error);
+    failure = std::current_exception();
+  }
+  summary.total_seconds = total.seconds();
+  try {
+    run.write_summary_file();
+  } catch (const MachineError&) {
+    if (!failure) throw;
+  }
+  if (failure) std::rethrow_exception(failure);
+  return {folder.path(), std::move(summary)};
+}
+
+}  // namespace curlwave::io

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/files/table.hpp"
+#include "io/files/text.hpp"
+#include "io/scene/sections.hpp"
+#include "solver/physics/constants.hpp"
+
+namespace curlwave::io {
+namespace {
+
+/// `count` frequencies, given as such or as wavelengths, in rising order.
+std::vector<double> read_frequencies(Map& map, std::size_t count) {
+  const std::string key = map.either("frequency", "wavelength").value_or("frequency");
+  const Value given = map.require(key);
+  std::vector<double> frequencies;
+  for (const Value& value : count == 1 ? std::vector{given} : given.exactly(count, false)) {
+    frequencies.push_back(key == "frequency" ? value.number({Dimension::kFrequency, Sign::kPositive})
+                                             : kLightSpeed / value.number(kPositiveLength));
+  }
+  std::sort(frequencies.begin(), frequencies.end());
+  if (count > 1 && frequencies.front() == frequencies.back()) {
+    given.fail("the band has no width", "give its two ends, or use type: continuous");
+    frequencies.back() *= 2;
+  }
+  return frequencies;
+}
+
+/// Seconds in a unit of the time column, which its heading may name, as in "t (ns)" or "time_fs".
+double time_unit_of(const Table& table) {
+  if (table.header.empty()) return 1;
+  // Split at spaces, a unit in brackets becomes a heading of its own.
+  const bool is_apart = table.header.size() > table.columns && table.header[1].find_first_of("([") == 0;
+  const std::string heading = is_apart ? table.header[1] : table.header[0];
+  const std::size_t start = heading.find_last_of("([/_ ");
+  if (start == std::string::npos) return 1;
+  const std::string name = heading.substr(start + 1, heading.find_first_of(")]", start) - start - 1);
+  try {
+    return parse_quantity("1 " + name, Dimension::kTime);
+  } catch (const QuantityError& error) {
+    if (heading.find_first_of("([") == std::string::npos) return 1;  // just a name of two words
+    throw InputError(fmt::format("in the header, {}", error.what()));
+  }
+}
+
+Waveform waveform_from(const Table& table) {
+  if (table.columns != 2) {
+    throw InputError(fmt::format("line {} has {} values", table.lines[0], table.columns));
+  }
+  const auto names_time = [&](std::size_t column) {
+    const std::string heading = table.header.size() == 2 ? lower_case(table.header[column]) : "";
+    return heading == "t" || heading.starts_with("time") || heading.starts_with("t ");
+  };
+  if (names_time(1) && !names_time(0)) throw InputError("the header has time in the second column");
+  const double unit = time_unit_of(table);
+  std::vector<Waveform::Sample> samples;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const Waveform::Sample sample{table.at(row, 0) * unit, table.at(row, 1)};
+    if (!(std::abs(sample.value) < 1e30 && sample.time < 1e30)) {
+      throw InputError(fmt::format("line {}: a value is not finite, or beyond 1e30", table.lines[row]));
+    }
+    if (sample.time < 0 || (row > 0 && sample.time < samples.back().time + 1e-30)) {
+      throw InputError(fmt::format("line {}: times must start at 0 or later, and rise", table.lines[row]));
+    }
+    samples.push_back(sample);
+  }
+  const auto is_zero = [](const Waveform::Sample& sample) { return std::abs(sample.value) < 1e-30; };
+  if (samples.size() < 2 || std::all_of(samples.begin(), samples.end(), is_zero)) {
+    throw InputError("it needs two rows or more, and a value other than 0");
+  }
+  return Waveform::table(std::move(samples));
+}
+
+class ExcitationReader {
+ public:
+  ExcitationReader(fs::path folder, InputFiles& inputs) : folder_(std::move(folder)), inputs_(inputs) {}
+
+  Dipole read_source(const Value& value) {
+    Map map = value.map();
+    const Value type = map.require("type");
+    type.choice({"dipole"});
+    Dipole dipole{.waveform = read_waveform(map.require("waveform"))};
+    if (type.has_failed()) {
+      map.finish_without_kind({"position", "polarization"});
+      return dipole;
+    }
+    dipole.position = map.require("position").point(kCoordinate);
+    dipole.polarization = map.require("polarization").direction();
+    dipole.field = static_cast<Field>(map.or_default("kind", "electric").choice({"electric", "magnetic"}));
+    dipole.amplitude = map.or_default("amplitude", "1").number(
+        {dipole.field == kE ? Dimension::kCurrentMoment : Dimension::kVoltageMoment});
+    dipole.delay = map.or_default("delay", "0").number({Dimension::kTime, Sign::kNotNegative});
+    const Value phase = map.or_default("phase", "0");
+    dipole.phase = phase.number({Dimension::kAngle});
+    if (dipole.phase != 0 && !dipole.waveform.has_carrier()) {
+      phase.fail("this waveform has no carrier to shift", "use 'delay', or a negative amplitude");
+    }
+    map.finish();
+    return dipole;
+  }
+
+ private:
+  struct Loaded {
+    Waveform waveform;
+    std::string copy;
+    std::string digest;
+  };
+
+  static Waveform stand_in() { return Waveform::pulse({1, 2}); }
+
+  Waveform read_waveform(const Value& value) {
+    Map map = value.map();
+    const Value type = map.require("type");
+    const auto kind = static_cast<Waveform::Kind>(type.choice({"pulse", "ricker", "continuous", "file"}));
+    if (type.has_failed()) {
+      map.finish_without_kind({"frequency", "wavelength", "file"});
+      return stand_in();
+    }
+    Waveform waveform = stand_in();
+    if (kind == Waveform::Kind::kTable) {
+      waveform = read_table(map.require("file"));
+    } else if (kind == Waveform::Kind::kPulse) {
+      const std::vector<double> band = read_frequencies(map, 2);
+      waveform = Waveform::pulse({band[0], band[1]});
+    } else {
+      const double frequency = read_frequencies(map, 1)[0];
+      waveform = kind == Waveform::Kind::kRicker ? Waveform::ricker(frequency)
+                                                 : Waveform::continuous(frequency);
+    }
+    map.finish();
+    return waveform;
+  }
+
+  Waveform read_table(const Value& file) {
+    const fs::path path = folder_ / file.text();
+    if (file.has_failed()) return stand_in();
+    std::string cause;  // the file's name, once it is its contents that are at fault
+    try {
+      if (!loaded_.contains(path)) {
+        if (fs::exists(path) && !fs::is_regular_file(path)) throw InputError(path.string() + " is not a file");
+        std::string bytes = read_file(path, kMostTableBytes);
+        cause = path.string() + ": ";
+        const Waveform waveform = waveform_from(parse_table(bytes));
+        const std::string digest = std::to_string(std::hash<std::string>{}(bytes));
+        loaded_.emplace(path, Loaded{waveform, keep_copy(path, std::move(bytes)), digest});
+      }
+    } catch (const std::runtime_error& error) {
+      file.fail(cause + error.what(), cause.empty() ? "paths start at the scene file's folder"
+                                                    : "give two columns: time in seconds, and value");
+      return stand_in();
+    }
+    const Loaded& loaded = loaded_.at(path);
+    file.rewrite(loaded.copy, loaded.digest);
+    return loaded.waveform;
+  }
+
+  std::string keep_copy(const fs::path& path, std::string bytes) {
+    std::string name = "inputs/" + path.filename().string();
+    for (int n = 2; inputs_.contains(name); ++n) {
+      name = fmt::format("inputs/{}-{}", n, path.filename().string());
+    }
+    inputs_[name] = std::move(bytes);
+    return name;
+  }
+
+  fs::path folder_;
+  InputFiles& inputs_;
+  std::map<fs::path, Loaded> loaded_;
+};
+
+GaussianPacket read_packet(const Value& value) {
+  Map map = value.map();
+  const Value type = map.require("type");
+  type.choice({"gaussian"});
+  GaussianPacket packet;
+  if (type.has_failed()) {
+    map.finish_without_kind({"center", "width", "polarization"});
+    return packet;
+  }
+  packet.center = map.or_default("center", "[0, 0, 0]").point(kCoordinate);
+  packet.width = map.require("width").point({Dimension::kLength, Sign::kPositive, true}, true);
+  packet.polarization = map.require("polarization").direction();
+  packet.amplitude = map.or_default("amplitude", "1").number({Dimension::kFieldStrength});
+  if (const auto direction = map.find("direction")) packet.direction = direction->direction();
+  if (const auto carrier = map.either("frequency", "wavelength")) {
+    packet.frequency = read_frequencies(map, 1)[0];
+    if (!packet.direction) map.require(*carrier).fail("a carrier must travel", "add a 'direction'");
+  }
+  map.finish();
+  return packet;
+}
+
+}  // namespace
+
+void read_excitation(Map& root, const fs::path& folder, Scene& scene, InputFiles& inputs) {
+  ExcitationReader reader(folder, inputs);
+  for (const Value& source : optional_list(root, "sources")) {
+    scene.sources.push_back(reader.read_source(source));
+  }
+  if (const auto initial = root.find("initial")) scene.initial = read_packet(*initial);
+}
+
+}  // namespace curlwave::io

@@ -1,0 +1,36 @@
+#pragma once
+
+// The readers of a scene file's top-level keys.
+
+#include "io/scene/scene_file.hpp"
+#include "io/yaml/reader.hpp"
+
+namespace curlwave::io {
+
+inline constexpr std::size_t kMostMonitors = 10'000;
+inline constexpr std::size_t kMostTableBytes = 64'000'000;
+
+inline constexpr Accepts kCoordinate{Dimension::kLength};
+inline constexpr Accepts kPositiveLength{Dimension::kLength, Sign::kPositive};
+inline constexpr Accepts kExtent{Dimension::kLength, Sign::kNotNegative, true};
+
+/// Reads `materials`, `domain`, `boundaries` and `objects`.
+void read_structure(Map& root, Scene& scene);
+
+/// Reads `sources` and `initial`. Paths start at `folder`.
+void read_excitation(Map& root, const fs::path& folder, Scene& scene, InputFiles& inputs);
+
+/// Reads `monitors`, after the domain.
+void read_monitors(Map& root, Scene& scene);
+
+/// The items of a list that may be left out.
+inline std::vector<Value> optional_list(Map& map, const std::string& key) {
+  const std::optional<Value> list = map.find(key);
+  if (!list) return {};
+  std::vector<Value> items = list->items();
+  if (list->is_list() || items.empty()) return items;
+  list->fail("a list belongs here", "start each item with '- '");
+  return {};
+}
+
+}  // namespace curlwave::io

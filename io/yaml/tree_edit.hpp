@@ -1,0 +1,31 @@
+#pragma once
+
+// What is done with a whole tree: change it, write it, search it and compare it.
+
+#include <functional>
+
+#include "io/yaml/tree.hpp"
+
+namespace curlwave::io {
+
+/// Applies "key.path=value", as `--set` takes it. An empty value removes the key.
+void apply_override(Node& root, const std::string& assignment);
+
+/// A value written in the program, marked throughout as coming from `origin` at `where`.
+std::optional<Node> literal(const std::string& text, Node::Origin origin, Location where);
+
+std::string to_yaml(const Node& node);
+std::string to_one_line(const Node& node);
+
+/// Finds the nodes that many paths name, or the nearest that exist, without searching lists anew.
+std::vector<const Node*> nearest_nodes(const Node& root, const std::vector<std::string>& paths);
+
+/// Visits each value that the reader filled in, with its path.
+void for_each_default(const Node& root,
+                      const std::function<void(const std::string&, const Node&)>& visit);
+
+/// The path of the first value whose meaning differs, leaving out paths that `ignores` accepts.
+std::optional<std::string> first_changed_key(const Node& a, const Node& b,
+                                             const std::function<bool(const std::string&)>& ignores);
+
+}  // namespace curlwave::io
