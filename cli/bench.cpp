@@ -19,9 +19,13 @@ struct Case {
 std::vector<Case> cases_for(bool gpu) {
   using enum ScheduleKind;
   using enum Precision;
-  if (!gpu) return {{256, kAuto, kSingle, 600}, {256, kSplit, kSingle, 120}, {256, kAuto, kDouble, 300}};
-  return {{256, kAuto, kSingle, 3000}, {512, kAuto, kSingle, 3000}, {256, kSplit, kSingle, 3000},
-          {512, kSplit, kSingle, 600}, {256, kAuto, kDouble, 3000}};
+  if (!gpu)
+    return {{256, kAuto, kSingle, 600}, {256, kSplit, kSingle, 120}, {256, kAuto, kDouble, 300}};
+  return {{256, kAuto, kSingle, 3000},
+          {512, kAuto, kSingle, 3000},
+          {256, kSplit, kSingle, 3000},
+          {512, kSplit, kSingle, 600},
+          {256, kAuto, kDouble, 3000}};
 }
 
 }  // namespace
@@ -32,10 +36,10 @@ int bench(const BenchOptions& options) {
   say(fmt::format("the standard scene on {} ({})", machine.backend_name(), machine.device_name()));
   say("cells  schedule  precision  steps  Gcell/s  set-up, s  total, s  bytes a cell");
   for (const Case& each : cases_for(machine.gpu.has_value())) {
-    const io::SceneFile file = io::parse_scene(
-        kStandardScene, "standard.yaml",
-        {"domain.cell=", fmt::format("domain.cells={}", each.side),
-         fmt::format("run.steps={}", options.steps.value_or(each.steps))});
+    const io::SceneFile file =
+        io::parse_scene(kStandardScene, "standard.yaml",
+                        {"domain.cell=", fmt::format("domain.cells={}", each.side),
+                         fmt::format("run.steps={}", options.steps.value_or(each.steps))});
     ExecutionOptions execution = options.execution;
     execution.schedule = each.schedule;
     execution.precision = each.precision;

@@ -25,10 +25,12 @@ std::string describe_defaults(const io::Node& tree) {
   std::string text;
   io::for_each_default(tree, [&](const std::string& path, const io::Node& node) {
     const std::string value = io::to_one_line(node);
-    const std::string kind = fmt::format("{}.*.{}: {}", path.substr(0, path.find('.')), node.key, value);
+    const std::string kind =
+        fmt::format("{}.*.{}: {}", path.substr(0, path.find('.')), node.key, value);
     const int count = ++seen[kind];
     if (count <= kMostOfAKind) text += fmt::format("  {}: {}\n", path, value);
-    if (count == kMostOfAKind + 1) text += fmt::format("  {}  (wherever else it is left out)\n", kind);
+    if (count == kMostOfAKind + 1)
+      text += fmt::format("  {}  (wherever else it is left out)\n", kind);
   });
   return text;
 }
@@ -52,11 +54,13 @@ int check(const RunOptions& options) {
   say("runs on  " + describe_execution(execution));
   for (const std::string& note : execution.notes) say("         " + note);
   say(fmt::format("memory   {}{} on the host",
-                  execution.gpu ? describe_bytes(memory.device) + " on the GPU, " : "", describe_bytes(memory.host)));
-  say(fmt::format("disk     {}{} of results, and {} for a checkpoint",
-                  timetable.waits_for_decay() ? "at most " : "",
-                  describe_bytes(io::monitor_bytes(scene, execution.precision, timetable.last_step())),
-                  describe_bytes(io::checkpoint_bytes(scene, execution.precision))));
+                  execution.gpu ? describe_bytes(memory.device) + " on the GPU, " : "",
+                  describe_bytes(memory.host)));
+  say(fmt::format(
+      "disk     {}{} of results, and {} for a checkpoint",
+      timetable.waits_for_decay() ? "at most " : "",
+      describe_bytes(io::monitor_bytes(scene, execution.precision, timetable.last_step())),
+      describe_bytes(io::checkpoint_bytes(scene, execution.precision))));
   say("defaults\n" + describe_defaults(file.tree));
   return kDone;
 }

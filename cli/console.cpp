@@ -40,10 +40,12 @@ std::string clock_time(double seconds) {
 
 std::string with_bar(double share, const std::string& status) {
   winsize size{};
-  const int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  const int columns =
+      ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
   const int width = std::clamp(columns - static_cast<int>(status.size()) - 4, 0, 30);
   const std::string filled(static_cast<std::size_t>(share * width), '#');
-  return (width > 0 ? fmt::format("[{:.<{}}] {}", filled, width, status) : status).substr(0, columns - 1);
+  return (width > 0 ? fmt::format("[{:.<{}}] {}", filled, width, status) : status)
+      .substr(0, columns - 1);
 }
 
 }  // namespace
@@ -66,7 +68,8 @@ StopSignals::~StopSignals() {
 
 int StopSignals::received() { return received_signal; }
 
-ConsoleListener::ConsoleListener(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ConsoleListener::ConsoleListener(bool quiet)
+    : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void ConsoleListener::on_note(const std::string& text) {
   clear_bar();
@@ -80,7 +83,8 @@ void ConsoleListener::on_warning(const std::string& text) {
 
 void ConsoleListener::on_start(const Simulation& simulation) {
   if (!signals_) signals_.emplace();
-  on_note(fmt::format("{}\n{}", describe_grid(simulation.plan().grid), describe_execution(simulation.execution())));
+  on_note(fmt::format("{}\n{}", describe_grid(simulation.plan().grid),
+                      describe_execution(simulation.execution())));
   cells_ = simulation.plan().grid.cell_count();
   first_step_ = simulation.step();
   since_start_.restart();
@@ -94,12 +98,14 @@ void ConsoleListener::on_progress(const io::Progress& progress) {
   next_report_ = seconds + (on_terminal_ ? 0.1 : std::clamp(seconds / 5, 2.0, 300.0));
   const double steps_per_second = static_cast<double>(progress.step - first_step_) / seconds;
   const double share = static_cast<double>(progress.step) / static_cast<double>(progress.last_step);
-  const std::string left = clock_time(static_cast<double>(progress.last_step - progress.step) / steps_per_second);
+  const std::string left =
+      clock_time(static_cast<double>(progress.last_step - progress.step) / steps_per_second);
   const std::string rate = with_prefix(steps_per_second * cells_, "cell/s");
-  const std::string status =
-      progress.waits_for_decay
-          ? fmt::format("step {}, energy {:.1e}, {}, at most {} left", progress.step, progress.energy_ratio, rate, left)
-          : fmt::format("{:.0f}%, step {} of {}, {}, {} left", 100 * share, progress.step, progress.last_step, rate, left);
+  const std::string status = progress.waits_for_decay
+                                 ? fmt::format("step {}, energy {:.1e}, {}, at most {} left",
+                                               progress.step, progress.energy_ratio, rate, left)
+                                 : fmt::format("{:.0f}%, step {} of {}, {}, {} left", 100 * share,
+                                               progress.step, progress.last_step, rate, left);
   if (on_terminal_) {
     write_now(stderr, fmt::format("\r{}\033[K", with_bar(share, status)));
     bar_is_shown_ = true;
@@ -117,14 +123,16 @@ std::string describe_grid(const Grid& grid) {
   for (const GridAxis& axis : grid.axes) {
     if (!axis.flat()) spacings.push_back(with_prefix(axis.spacing, "m"));
   }
-  if (std::count(spacings.begin(), spacings.end(), spacings[0]) == std::ssize(spacings)) spacings.resize(1);
+  if (std::count(spacings.begin(), spacings.end(), spacings[0]) == std::ssize(spacings))
+    spacings.resize(1);
   return fmt::format("{} cells of {}, time step {}", fmt::join(grid.cells(), " x "),
                      fmt::join(spacings, " x "), with_prefix(grid.dt, "s"));
 }
 
 std::string describe_execution(const Execution& execution) {
   return fmt::format("{} ({}), {} schedule, {} precision", execution.backend_name(),
-                     execution.device_name(), execution.schedule_name(), name_of(execution.precision));
+                     execution.device_name(), execution.schedule_name(),
+                     name_of(execution.precision));
 }
 
 Failure current_failure() {

@@ -22,16 +22,20 @@ void add_choice(CLI::App& app, const std::string& flag, Enum& target,
 }
 
 void add_machine_options(CLI::App& app, ExecutionOptions& options) {
-  add_choice(app, "--backend", options.backend, {"auto", "cuda", "cpu"}, "auto takes a GPU if there is one");
-  app.add_option("--device", options.device, "The GPU's number, as `devices` lists it")->check(CLI::Range(0, 1023));
-  app.add_option("--threads", options.threads, "CPU threads; default: all")->check(CLI::Range(1, 1024));
+  add_choice(app, "--backend", options.backend, {"auto", "cuda", "cpu"},
+             "auto takes a GPU if there is one");
+  app.add_option("--device", options.device, "The GPU's number, as `devices` lists it")
+      ->check(CLI::Range(0, 1023));
+  app.add_option("--threads", options.threads, "CPU threads; default: all")
+      ->check(CLI::Range(1, 1024));
 }
 
 void add_scene_options(CLI::App& app, SceneOptions& options) {
   add_machine_options(app, options.execution);
   add_choice(app, "--schedule", options.execution.schedule, {"auto", "split", "blocked"},
              "blocked is faster; on a GPU, split takes half the memory");
-  add_choice(app, "--precision", options.execution.precision, {"single", "double"}, "Of the fields");
+  add_choice(app, "--precision", options.execution.precision, {"single", "double"},
+             "Of the fields");
   app.add_option("--set", options.overrides, "Change a value, as in objects.0.radius=0.6")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -41,25 +45,30 @@ void add_scene_options(CLI::App& app, SceneOptions& options) {
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Run a scene");
   command->add_option("SCENE", options.scene, "A YAML file")->required();
-  command->add_option("-o,--output", options.folder, "Folder for the results; default: a new one in out/");
+  command->add_option("-o,--output", options.folder,
+                      "Folder for the results; default: a new one in out/");
   add_scene_options(*command, options);
   command->add_flag("--resume", options.resume, "Carry on from the folder's checkpoint")
-      ->excludes(command->add_flag("--overwrite", options.overwrite, "Replace an earlier run's files"));
+      ->excludes(
+          command->add_flag("--overwrite", options.overwrite, "Replace an earlier run's files"));
   return command;
 }
 
 CLI::App* add_check(CLI::App& app, RunOptions& options) {
-  CLI::App* command = app.add_subcommand("check", "Validate a scene, and show what a run would take");
+  CLI::App* command =
+      app.add_subcommand("check", "Validate a scene, and show what a run would take");
   command->add_option("SCENE", options.scene, "A YAML file")->required();
   add_scene_options(*command, options);
   return command;
 }
 
 CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
-  CLI::App* command = app.add_subcommand("verify", "Run scenes and compare them with their references");
+  CLI::App* command =
+      app.add_subcommand("verify", "Run scenes and compare them with their references");
   command->add_option("PATH", options.paths, "Scenes, or folders of them")->required();
   command->add_flag("--update", options.update, "Record the references");
-  command->add_option("--repeat", options.repeat, "Also demand this many identical runs")->check(CLI::Range(1, 1000000));
+  command->add_option("--repeat", options.repeat, "Also demand this many identical runs")
+      ->check(CLI::Range(1, 1000000));
   command->add_option("--junit", options.junit, "Write a JUnit report to this file");
   command->add_option("-o,--output", options.folder, "Keep each scene's results under this folder");
   command->add_flag("--overwrite", options.overwrite, "Replace an earlier run's files there");
@@ -68,20 +77,23 @@ CLI::App* add_verify(CLI::App& app, VerifyOptions& options) {
 }
 
 CLI::App* add_compare(CLI::App& app, CompareOptions& options) {
-  CLI::App* command = app.add_subcommand("compare", "Compare two output folders, or two files of one");
+  CLI::App* command =
+      app.add_subcommand("compare", "Compare two output folders, or two files of one");
   command->add_option("A", options.a, "A folder, or a .vti, .pvd or .csv file")->required();
   command->add_option("B", options.b, "Another of the same kind")->required();
   command->add_option("--tolerance", options.tolerance, "As a share of each field's peak")
       ->check(CLI::Range(0.0, 1e30).description(""))
       ->capture_default_str();
-  command->add_option("--diff", options.diff, "Write A minus B, for the worst frame, to this new .vti file");
+  command->add_option("--diff", options.diff,
+                      "Write A minus B, for the worst frame, to this new .vti file");
   return command;
 }
 
 CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
   CLI::App* command = app.add_subcommand("bench", "Time the standard scenes on this machine");
   add_machine_options(*command, options.execution);
-  command->add_option("--steps", options.steps, "Steps of each case")->check(CLI::PositiveNumber.description(""));
+  command->add_option("--steps", options.steps, "Steps of each case")
+      ->check(CLI::PositiveNumber.description(""));
   return command;
 }
 

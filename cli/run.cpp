@@ -14,7 +14,8 @@ int run(const RunOptions& options) {
                             : options.overwrite ? io::IfNotEmpty::kOverwrite
                                                 : io::IfNotEmpty::kRefuse;
   ConsoleListener console(options.quiet);
-  const auto [folder, summary] = io::run_scene(file, {options.execution, options.folder, if_not_empty}, console);
+  const auto [folder, summary] =
+      io::run_scene(file, {options.execution, options.folder, if_not_empty}, console);
   console.clear_bar();
   if (!summary) return kDone;
 
@@ -24,16 +25,18 @@ int run(const RunOptions& options) {
     return kDiverged;
   }
   if (summary->outcome->ending == Ending::kInterrupted) {
-    say_aside(fmt::format("interrupted at step {}, with a checkpoint in {}. Add --resume to carry on.",
-                          summary->steps, folder.string()));
+    say_aside(
+        fmt::format("interrupted at step {}, with a checkpoint in {}. Add --resume to carry on.",
+                    summary->steps, folder.string()));
     return kInterrupted + StopSignals::received();
   }
   constexpr std::size_t kMostListed = 12;
   const auto listed = std::span(summary->files).first(std::min(summary->files.size(), kMostListed));
   console.on_note(fmt::format(
-      "{} after {} steps ({}) in {:.2f} s, at {}\nwrote {}: {}{}", summary->status(), summary->steps,
-      with_prefix(static_cast<double>(summary->steps) * summary->grid.dt, "s"), summary->total_seconds,
-      with_prefix(1e9 * summary->gcells_per_second(), "cell/s"), folder.string(), fmt::join(listed, ", "),
+      "{} after {} steps ({}) in {:.2f} s, at {}\nwrote {}: {}{}", summary->status(),
+      summary->steps, with_prefix(static_cast<double>(summary->steps) * summary->grid.dt, "s"),
+      summary->total_seconds, with_prefix(1e9 * summary->gcells_per_second(), "cell/s"),
+      folder.string(), fmt::join(listed, ", "),
       listed.size() < summary->files.size() ? ", ..." : ""));
   return kDone;
 }

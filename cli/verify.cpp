@@ -16,26 +16,37 @@ struct Verdict {
   std::string message;
 };
 
-std::optional<std::string> mismatch_in_repeats(const io::SceneFile& file, const VerifyOptions& options) {
+std::optional<std::string> mismatch_in_repeats(const io::SceneFile& file,
+                                               const VerifyOptions& options) {
   if (options.repeat == 1) return std::nullopt;
   return find_mismatch(
-      [&] { return std::make_unique<Simulation>(file.scene, choose_execution(file.scene, options.execution)); },
+      [&] {
+        return std::make_unique<Simulation>(file.scene,
+                                            choose_execution(file.scene, options.execution));
+      },
       options.repeat);
 }
 
-Verdict verify_scene(const io::fs::path& path, const io::fs::path& folder, const VerifyOptions& options) {
+Verdict verify_scene(const io::fs::path& path, const io::fs::path& folder,
+                     const VerifyOptions& options) {
   const io::SceneFile file = io::load_scene(path, options.overrides);
-  if (const auto mismatch = mismatch_in_repeats(file, options)) return {kComparisonFailed, *mismatch};
-  const std::string repeats = options.repeat > 1 ? fmt::format("{} runs gave the same bits; ", options.repeat) : "";
-  if (file.scene.monitors.empty()) return {kComparisonFailed, repeats + "the scene has no monitor to compare"};
+  if (const auto mismatch = mismatch_in_repeats(file, options))
+    return {kComparisonFailed, *mismatch};
+  const std::string repeats =
+      options.repeat > 1 ? fmt::format("{} runs gave the same bits; ", options.repeat) : "";
+  if (file.scene.monitors.empty())
+    return {kComparisonFailed, repeats + "the scene has no monitor to compare"};
   if (!options.update && !io::fs::is_directory(file.reference)) {
-    return {kComparisonFailed, fmt::format("{}there is no reference in {}; record one with --update", repeats,
-                                           file.reference.string())};
+    return {kComparisonFailed,
+            fmt::format("{}there is no reference in {}; record one with --update", repeats,
+                        file.reference.string())};
   }
 
   ConsoleListener console(true);
-  const auto if_not_empty = options.overwrite ? io::IfNotEmpty::kOverwrite : io::IfNotEmpty::kRefuse;
-  const io::Summary summary = *io::run_scene(file, {options.execution, folder, if_not_empty}, console).summary;
+  const auto if_not_empty =
+      options.overwrite ? io::IfNotEmpty::kOverwrite : io::IfNotEmpty::kRefuse;
+  const io::Summary summary =
+      *io::run_scene(file, {options.execution, folder, if_not_empty}, console).summary;
   if (summary.outcome->ending == Ending::kDiverged) return {kDiverged, summary.message};
   if (StopSignals::received() != 0) return {kInterrupted + StopSignals::received(), "interrupted"};
   if (options.update) {
@@ -44,13 +55,15 @@ Verdict verify_scene(const io::fs::path& path, const io::fs::path& folder, const
   }
   const io::Comparison comparison(folder, file.reference);
   if (comparison.passes(file.tolerance)) return {kDone, repeats + comparison.verdict()};
-  return {kComparisonFailed, fmt::format("{} (the tolerance is {:g})", comparison.verdict(), file.tolerance)};
+  return {kComparisonFailed,
+          fmt::format("{} (the tolerance is {:g})", comparison.verdict(), file.tolerance)};
 }
 
 /// Scenes in different folders may share a name.
 std::string unused_name(const io::fs::path& scene, std::set<std::string>& used) {
   std::string name = scene.stem();
-  for (int n = 2; !used.insert(name).second; ++n) name = fmt::format("{}-{}", scene.stem().string(), n);
+  for (int n = 2; !used.insert(name).second; ++n)
+    name = fmt::format("{}-{}", scene.stem().string(), n);
   return name;
 }
 
@@ -72,14 +85,16 @@ int verify(const VerifyOptions& options) {
     Verdict verdict{};
     try {
       const io::ScratchFolder scratch;
-      verdict = verify_scene(scene, options.folder.value_or(scratch.path()) / unused_name(scene, names), options);
+      verdict = verify_scene(
+          scene, options.folder.value_or(scratch.path()) / unused_name(scene, names), options);
     } catch (...) {
       const Failure failure = current_failure();
       say_aside(failure.message);
       verdict = {failure.code, failure.message.substr(0, failure.message.find('\n'))};
     }
     const bool passes = verdict.code == kDone;
-    cases.push_back({scene, stopwatch.seconds(), passes ? std::nullopt : std::optional(verdict.message)});
+    cases.push_back(
+        {scene, stopwatch.seconds(), passes ? std::nullopt : std::optional(verdict.message)});
     if (!passes || !options.quiet) {
       say(fmt::format("{} {}: {}", passes ? "ok  " : "FAIL", scene.string(), verdict.message));
     }
@@ -89,7 +104,8 @@ int verify(const VerifyOptions& options) {
     if (code > kInterrupted) break;
   }
   if (options.junit) io::write_junit(*options.junit, cases);
-  if (!options.quiet && !scenes.empty()) say(fmt::format("{} passed, {} failed", std::ssize(cases) - failed, failed));
+  if (!options.quiet && !scenes.empty())
+    say(fmt::format("{} passed, {} failed", std::ssize(cases) - failed, failed));
   return code;
 }
 

@@ -23,18 +23,26 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"
 
 set(CURLWAVE_HAS_CUDA OFF)
 if(CURLWAVE_CUDA)
-  find_package(CUDAToolkit 12.5 QUIET)
+  find_package(CUDAToolkit 12 QUIET)  # the first to take C++20
   if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
     set(CURLWAVE_HAS_CUDA ON)
   else()
-    message(STATUS "Building for the CPU alone: the GPU needs the CUDA Toolkit, 12.5 or later")
+    message(STATUS "Building for the CPU alone: the GPU needs the CUDA Toolkit, 12 or later")
   endif()
 endif()
 
 if(CURLWAVE_HAS_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    # Machine code for Hopper, and PTX that the driver compiles for any card from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;80-virtual;90" CACHE STRING "GPUs to build for")
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE installed ERROR_QUIET)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]\n" architectures "${installed}")
+    list(TRANSFORM architectures REPLACE "[.\n]" "")
+    list(REMOVE_DUPLICATES architectures)
+    if(NOT architectures)
+      # With no card here: code for Hopper, and PTX that the driver compiles from Turing on.
+      set(architectures 75-virtual 80-virtual 90-real)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPUs to build for")
   endif()
   if(NOT CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})

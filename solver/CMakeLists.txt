@@ -60,8 +60,7 @@ if(CURLWAVE_HAS_CUDA)
     cuda/devices.cpp
     cuda/memory.cpp
     cuda/split.cu
-    cuda/state.cu
-    cuda/tensor_maps.cpp)
+    cuda/state.cu)
   target_link_libraries(curlwave_solver PRIVATE CUDA::cudart_static)
 else()
   target_sources(curlwave_solver PRIVATE cuda/absent.cpp)

@@ -31,7 +31,8 @@ bool same_points(const Lattice& a, const Lattice& b) {
 
 std::string describe(const Lattice& lattice) {
   return fmt::format("{} points from {} to {}", fmt::join(lattice.points, " x "),
-                     describe_position(lattice.box().low, 1), describe_position(lattice.box().high, 1));
+                     describe_position(lattice.box().low, 1),
+                     describe_position(lattice.box().high, 1));
 }
 
 const std::vector<double>& values_of(const PointArray& array) {
@@ -58,7 +59,8 @@ Table read_table(const fs::path& path) {
   const std::string text = read_file(path, std::numeric_limits<std::size_t>::max());
   try {
     Table table = parse_table(text);
-    if (table.header.size() != table.columns) throw InputError("its header does not name each column");
+    if (table.header.size() != table.columns)
+      throw InputError("its header does not name each column");
     return table;
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), error.what()));
@@ -92,7 +94,8 @@ Comparison::Comparison(const fs::path& a, const fs::path& b) {
   } else {
     throw InputError("give two folders, or two files of one kind");
   }
-  if (differences_.empty() && mismatches_.empty()) mismatches_.emplace_back("there are no fields to compare");
+  if (differences_.empty() && mismatches_.empty())
+    mismatches_.emplace_back("there are no fields to compare");
 }
 
 void Comparison::compare_folders(const fs::path& a, const fs::path& b) {
@@ -101,7 +104,8 @@ void Comparison::compare_folders(const fs::path& a, const fs::path& b) {
   all.insert(files[1].begin(), files[1].end());
   for (const std::string& name : all) {
     if (!files[0].contains(name) || !files[1].contains(name)) {
-      mismatches_.push_back(fmt::format("{} is missing from {}", name, (files[0].contains(name) ? b : a).string()));
+      mismatches_.push_back(
+          fmt::format("{} is missing from {}", name, (files[0].contains(name) ? b : a).string()));
       continue;
     }
     try {
@@ -132,8 +136,8 @@ void Comparison::compare_tables(const std::string& name, const fs::path& a, cons
   }
   for (std::size_t row = 0; row < first.rows(); ++row) {
     if (same_time(first.at(row, 0), second.at(row, 0))) continue;
-    mismatches_.push_back(fmt::format("{}: line {} is at time {} against {}", name, first.lines[row],
-                                      first.at(row, 0), second.at(row, 0)));
+    mismatches_.push_back(fmt::format("{}: line {} is at time {} against {}", name,
+                                      first.lines[row], first.at(row, 0), second.at(row, 0)));
     return;
   }
   for (std::size_t column = 1; column < first.columns; ++column) {
@@ -151,7 +155,8 @@ void Comparison::compare_series(const std::string& name, const fs::path& a, cons
   const std::vector<SeriesFrame> first = read_series(a);
   const std::vector<SeriesFrame> second = read_series(b);
   if (first.size() != second.size()) {
-    mismatches_.push_back(fmt::format("{}: {} frames against {}", name, first.size(), second.size()));
+    mismatches_.push_back(
+        fmt::format("{}: {} frames against {}", name, first.size(), second.size()));
     return;
   }
   for (std::size_t i = 0; i < first.size(); ++i) {
@@ -172,7 +177,8 @@ bool Comparison::compare_images(const std::string& name, const std::array<fs::pa
   const Lattice& lattice = first.lattice;
   if (!same_points(lattice, second.lattice) || array_names(first) != array_names(second)) {
     mismatches_.push_back(fmt::format("{}: {} on {} against {} on {}", name, array_names(first),
-                                      describe(lattice), array_names(second), describe(second.lattice)));
+                                      describe(lattice), array_names(second),
+                                      describe(second.lattice)));
     return false;
   }
   for (std::size_t i = 0; i < first.arrays.size(); ++i) {
@@ -197,7 +203,8 @@ bool Comparison::compare_images(const std::string& name, const std::array<fs::pa
 FieldDifference& Comparison::entry_for(const std::string& file, const std::string& array) {
   const bool is_component = array.size() == 2 && array[1] >= 'x' && array[1] <= 'z';
   const std::string field = is_component ? array.substr(0, 1) : array;
-  for (auto entry = differences_.rbegin(); entry != differences_.rend() && entry->file == file; ++entry) {
+  for (auto entry = differences_.rbegin(); entry != differences_.rend() && entry->file == file;
+       ++entry) {
     if (entry->field == field) return *entry;
   }
   return differences_.emplace_back(FieldDifference{.file = file, .field = field, .largest = -1});
@@ -222,8 +229,9 @@ double Comparison::error_of(const FieldDifference& difference) const {
 }
 
 const FieldDifference* Comparison::worst() const {
-  const auto found = std::max_element(differences_.begin(), differences_.end(),
-                                      [&](const auto& a, const auto& b) { return error_of(a) < error_of(b); });
+  const auto found =
+      std::max_element(differences_.begin(), differences_.end(),
+                       [&](const auto& a, const auto& b) { return error_of(a) < error_of(b); });
   return found == differences_.end() ? nullptr : &*found;
 }
 
@@ -235,7 +243,8 @@ std::string Comparison::table() const {
   std::string text = fmt::format("{:<24} {:<6} {:>11} {:>11} {:>11}\n", "file", "field", "peak",
                                  "max / peak", "relative L2");
   for (const FieldDifference& each : differences_) {
-    const double norm = each.sum_of_squares > 0 ? std::sqrt(each.sum_of_squares / each.sum_of_squared_values) : 0;
+    const double norm =
+        each.sum_of_squares > 0 ? std::sqrt(each.sum_of_squares / each.sum_of_squared_values) : 0;
     text += fmt::format("{:<24} {:<6} {:>11.3e} {:>11.3e} {:>11.3e}\n", each.file, each.field,
                         peaks_.at(each.field), error_of(each), norm);
   }
@@ -248,8 +257,9 @@ std::string Comparison::verdict() const {
   const FieldDifference& most = *worst();
   if (most.largest <= 0) return "the fields are identical";
   return printable(fmt::format(
-      "the largest difference is {:.3g} of the peak: {} in {}{}{}, {:.7g} against {:.7g}", error_of(most),
-      most.component, most.file, most.position ? " at " + describe_position(*most.position, 1) : "",
+      "the largest difference is {:.3g} of the peak: {} in {}{}{}, {:.7g} against {:.7g}",
+      error_of(most), most.component, most.file,
+      most.position ? " at " + describe_position(*most.position, 1) : "",
       most.time ? " at " + with_prefix(*most.time, "s") : "", most.values[0], most.values[1]));
 }
 
@@ -263,7 +273,8 @@ bool Comparison::write_difference(const fs::path& path) const {
   const Image other = read_sorted(most->images[1]);
   for (std::size_t i = 0; i < image.arrays.size(); ++i) {
     auto& values = std::get<std::vector<double>>(image.arrays[i].values);
-    std::transform(values.begin(), values.end(), values_of(other.arrays[i]).begin(), values.begin(), std::minus{});
+    std::transform(values.begin(), values.end(), values_of(other.arrays[i]).begin(), values.begin(),
+                   std::minus{});
   }
   write_image(path, image);
   return true;

@@ -9,7 +9,7 @@ namespace curlwave::io {
 /// How one field differs between two files, over all their frames or rows.
 struct FieldDifference {
   std::string file;
-  std::string field;  // "E" for Ex too: components share their field's peak
+  std::string field;   // "E" for Ex too: components share their field's peak
   double largest = 0;  // infinite if a value is not finite
   double sum_of_squares = 0;
   double sum_of_squared_values = 0;

@@ -30,7 +30,9 @@ void add_scenes_below(const fs::path& folder, std::vector<fs::path>& scenes) {
 /// XML can hold neither control characters nor bytes that are not UTF-8.
 std::string fit_for_xml(const std::string& text) {
   std::string fit = printable(text);
-  if (!is_utf8(fit)) std::replace_if(fit.begin(), fit.end(), [](unsigned char c) { return c >= 0x80; }, '?');
+  if (!is_utf8(fit))
+    std::replace_if(
+        fit.begin(), fit.end(), [](unsigned char c) { return c >= 0x80; }, '?');
   return fit;
 }
 
@@ -54,7 +56,8 @@ void record_reference(const fs::path& results, const fs::path& reference) {
   manifest.others.clear();
   std::vector<std::string> files;
   for (const std::string& series : manifest.series) {
-    for (const SeriesFrame& frame : read_series(results / series_file(series))) files.push_back(frame.file);
+    for (const SeriesFrame& frame : read_series(results / series_file(series)))
+      files.push_back(frame.file);
   }
   for (const std::string& file : manifest.monitor_files()) files.push_back(file);
 
@@ -73,14 +76,17 @@ void write_junit(const fs::path& path, const std::vector<TestCase>& cases) {
   XmlElement suite{"testsuite"};
   int failures = 0;
   for (const TestCase& each : cases) {
-    XmlElement& element = suite.children.emplace_back(
-        XmlElement{"testcase", {{"classname", "curlwave"}, {"name", fit_for_xml(each.name)},
-                                {"time", fmt::format("{:.3f}", each.seconds)}}});
+    XmlElement& element =
+        suite.children.emplace_back(XmlElement{"testcase",
+                                               {{"classname", "curlwave"},
+                                                {"name", fit_for_xml(each.name)},
+                                                {"time", fmt::format("{:.3f}", each.seconds)}}});
     if (!each.failure) continue;
     ++failures;
     element.children.push_back({"failure", {{"message", fit_for_xml(*each.failure)}}});
   }
-  suite.attributes = {{"name", "curlwave verify"}, {"tests", std::to_string(cases.size())},
+  suite.attributes = {{"name", "curlwave verify"},
+                      {"tests", std::to_string(cases.size())},
                       {"failures", std::to_string(failures)}};
   if (path.has_parent_path()) make_folders(path.parent_path());
   write_xml(path, {"testsuites", {}, {std::move(suite)}});

@@ -9,8 +9,8 @@
 
 namespace curlwave::io {
 
-/// The scenes that the paths name. A folder means each .yaml or .yml file in it or below it, but for
-/// those among results.
+/// The scenes that the paths name. A folder means each .yaml or .yml file in it or below it, but
+/// for those among results.
 std::vector<fs::path> find_scenes(const std::vector<fs::path>& paths);
 
 /// Replaces a reference by a run's results. Other files in its folder are left alone.

@@ -33,10 +33,9 @@ std::string read_file(const fs::path& path, std::size_t most_bytes) {
 
 void fail_to_write(const fs::path& path, int error_number) {
   const bool is_full = error_number == ENOSPC || error_number == EDQUOT;
-  throw MachineError(fmt::format("cannot write {}: {}. {}", path.string(),
-                                 reason(error_number != 0 ? error_number : EIO),
-                                 is_full ? "Free some space, and carry on with --resume."
-                                         : "Choose another folder with -o."));
+  throw MachineError(fmt::format(
+      "cannot write {}: {}. {}", path.string(), reason(error_number != 0 ? error_number : EIO),
+      is_full ? "Free some space, and carry on with --resume." : "Choose another folder with -o."));
 }
 
 void append_to_file(const fs::path& path, std::string_view bytes) {

@@ -60,14 +60,16 @@ void with_slices(hid_t file, const Hdf5Array& array, Range slices, Transfer tran
   std::vector<hsize_t> start(shape.size());
   start[0] = slices.begin;
   shape[0] = slices.size();
-  checked(H5Sselect_hyperslab(*stored, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
+  checked(
+      H5Sselect_hyperslab(*stored, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
   checked(transfer(*dataset, id_of(array.type), *Handle(new_space(shape)), *stored));
 }
 
 }  // namespace
 
 Hdf5File Hdf5File::create(const fs::path& path) {
-  return Hdf5File(checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *Handle(new_access_list()))));
+  return Hdf5File(
+      checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *Handle(new_access_list()))));
 }
 
 Hdf5File Hdf5File::open(const fs::path& path) {
@@ -87,11 +89,13 @@ void Hdf5File::create(const Hdf5Array& array) const {
 }
 
 void Hdf5File::write(const Hdf5Array& array, Range slices, const void* values) const {
-  with_slices(id_, array, slices, [&](auto... ids) { return H5Dwrite(ids..., H5P_DEFAULT, values); });
+  with_slices(id_, array, slices,
+              [&](auto... ids) { return H5Dwrite(ids..., H5P_DEFAULT, values); });
 }
 
 void Hdf5File::read(const Hdf5Array& array, Range slices, void* values) const {
-  with_slices(id_, array, slices, [&](auto... ids) { return H5Dread(ids..., H5P_DEFAULT, values); });
+  with_slices(id_, array, slices,
+              [&](auto... ids) { return H5Dread(ids..., H5P_DEFAULT, values); });
 }
 
 template <class T>

@@ -22,7 +22,8 @@ std::vector<Line> lines_with_content(std::string_view text) {
   for (int number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     const std::string_view line = text.substr(0, end);
-    if (line.find_first_not_of(" \t,;|\"") != std::string_view::npos) lines.push_back({number, line});
+    if (line.find_first_not_of(" \t,;|\"") != std::string_view::npos)
+      lines.push_back({number, line});
     text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
   }
   return lines;
@@ -109,7 +110,8 @@ Table parse_table(std::string_view text) {
       continue;
     }
     if (i + 1 == first) refuse_damaged_row(lines[i], separator);
-    const Cells cells = split(content.starts_with('#') ? content.substr(1) : lines[i].text, separator);
+    const Cells cells =
+        split(content.starts_with('#') ? content.substr(1) : lines[i].text, separator);
     if (i + 1 == first || cells.size() == table.columns) table.header = cells;
   }
   return table;

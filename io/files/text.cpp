@@ -40,9 +40,15 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 std::string with_plain_symbols(std::string_view text) {
   std::string plain(text);
   if (is_ascii(text)) return plain;
-  for (const auto& [from, to] : {std::pair{"\u00a0", " "}, {"\u202f", " "}, {"\u2009", " "},
-                                 {"\u2212", "-"}, {"\u00b5", "u"}, {"\u03bc", "u"},
-                                 {"\u00b7", "*"}, {"\u22c5", "*"}, {"\u00b0", "deg"}}) {
+  for (const auto& [from, to] : {std::pair{"\u00a0", " "},
+                                 {"\u202f", " "},
+                                 {"\u2009", " "},
+                                 {"\u2212", "-"},
+                                 {"\u00b5", "u"},
+                                 {"\u03bc", "u"},
+                                 {"\u00b7", "*"},
+                                 {"\u22c5", "*"},
+                                 {"\u00b0", "deg"}}) {
     plain = replaced(std::move(plain), from, to);
   }
   return plain;

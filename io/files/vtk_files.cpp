@@ -26,7 +26,10 @@ namespace {
 /// Failures become exceptions here, so VTK need not print its own account of them.
 void silence_vtk() {
   static std::once_flag once;
-  std::call_once(once, [] { vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF); vtkObject::GlobalWarningDisplayOff(); });
+  std::call_once(once, [] {
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+    vtkObject::GlobalWarningDisplayOff();
+  });
 }
 
 template <class T>
@@ -41,22 +44,24 @@ vtkSmartPointer<vtkDataArray> borrowed(const PointArray& array, const std::vecto
 PointArray copied(vtkDataArray& data) {
   const int components = data.GetNumberOfComponents();
   std::vector<double> values(data.GetNumberOfValues());
-  for (vtkIdType i = 0; i < data.GetNumberOfTuples(); ++i) data.GetTuple(i, &values[i * components]);
+  for (vtkIdType i = 0; i < data.GetNumberOfTuples(); ++i)
+    data.GetTuple(i, &values[i * components]);
   return {data.GetName() != nullptr ? data.GetName() : "", components, std::move(values)};
 }
 
 vtkSmartPointer<vtkXMLDataElement> to_vtk(const XmlElement& element) {
   auto result = vtkSmartPointer<vtkXMLDataElement>::New();
   result->SetName(element.name.c_str());
-  for (const auto& [name, value] : element.attributes) result->SetAttribute(name.c_str(), value.c_str());
+  for (const auto& [name, value] : element.attributes)
+    result->SetAttribute(name.c_str(), value.c_str());
   for (const XmlElement& child : element.children) result->AddNestedElement(to_vtk(child));
   return result;
 }
 
 InputError unreadable(const fs::path& path, std::string_view what) {
-  return InputError{fmt::format("cannot read {}: {}", path.string(),
-                                fs::exists(path) ? fmt::format("it is damaged, or not {}", what)
-                                                 : "there is no such file")};
+  return InputError{fmt::format(
+      "cannot read {}: {}", path.string(),
+      fs::exists(path) ? fmt::format("it is damaged, or not {}", what) : "there is no such file")};
 }
 
 }  // namespace
@@ -69,13 +74,17 @@ void write_image(const fs::path& path, const Image& image) {
   data->SetSpacing(image.lattice.spacing.data());
   vtkPointData& points = *data->GetPointData();
   for (const PointArray& array : image.arrays) {
-    points.AddArray(std::visit([&](const auto& values) { return borrowed(array, values); }, array.values));
-    if (array.components == 3 && points.GetVectors() == nullptr) points.SetActiveVectors(array.name.c_str());
-    if (array.components == 1 && points.GetScalars() == nullptr) points.SetActiveScalars(array.name.c_str());
+    points.AddArray(
+        std::visit([&](const auto& values) { return borrowed(array, values); }, array.values));
+    if (array.components == 3 && points.GetVectors() == nullptr)
+      points.SetActiveVectors(array.name.c_str());
+    if (array.components == 1 && points.GetScalars() == nullptr)
+      points.SetActiveScalars(array.name.c_str());
   }
   const vtkNew<vtkXMLImageDataWriter> writer;
   writer->SetInputData(data);
-  // ParaView 5.11 with expat 2.6 cannot parse appended data, and compression is slow for little gain.
+  // ParaView 5.11 with expat 2.6 cannot parse appended data, and compression is slow for little
+  // gain.
   writer->SetDataModeToBinary();
   writer->SetCompressorTypeToNone();
   writer->SetHeaderTypeToUInt64();
@@ -128,19 +137,22 @@ void write_series(const fs::path& path, const std::vector<SeriesFrame>& frames) 
     collection.children.push_back(
         {"DataSet", {{"timestep", fmt::format("{}", frame.time)}, {"file", frame.file}}});
   }
-  write_xml(path, {"VTKFile", {{"type", "Collection"}, {"version", "1.0"}}, {std::move(collection)}});
+  write_xml(path,
+            {"VTKFile", {{"type", "Collection"}, {"version", "1.0"}}, {std::move(collection)}});
 }
 
 std::vector<SeriesFrame> read_series(const fs::path& path) {
   silence_vtk();
   const auto root = vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromFile(path.c_str()));
-  vtkXMLDataElement* const collection = root ? root->FindNestedElementWithName("Collection") : nullptr;
+  vtkXMLDataElement* const collection =
+      root ? root->FindNestedElementWithName("Collection") : nullptr;
   if (collection == nullptr) throw unreadable(path, "a .pvd series");
   std::vector<SeriesFrame> frames;
   for (int i = 0; i < collection->GetNumberOfNestedElements(); ++i) {
     const char* const time = collection->GetNestedElement(i)->GetAttribute("timestep");
     const char* const file = collection->GetNestedElement(i)->GetAttribute("file");
-    if (time == nullptr || file == nullptr || !to_number(time)) throw unreadable(path, "a .pvd series");
+    if (time == nullptr || file == nullptr || !to_number(time))
+      throw unreadable(path, "a .pvd series");
     frames.push_back({*to_number(time), file});
   }
   return frames;

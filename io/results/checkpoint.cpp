@@ -59,18 +59,22 @@ CheckpointHeader header_of(const Hdf5File& file, const fs::path& path) {
   header.scene_text.resize(file.attribute<std::int64_t>("scene_bytes"));
   const auto length = std::ssize(header.scene_text);
   file.read(dataset_for_text(length), {0, static_cast<int>(length)}, header.scene_text.data());
-  if (checksum_of(header.scene_text) != file.attribute<std::int64_t>("scene_checksum")) throw damaged(path);
-  header.precision = file.attribute<std::int64_t>("real_bytes") == 4 ? Precision::kSingle : Precision::kDouble;
-  header.position = {file.attribute<std::int64_t>("step"),
-                     {file.attribute<double>("latest_energy"), file.attribute<double>("peak_energy"),
-                      file.attribute<double>("allowed_energy_root")}};
+  if (checksum_of(header.scene_text) != file.attribute<std::int64_t>("scene_checksum"))
+    throw damaged(path);
+  header.precision =
+      file.attribute<std::int64_t>("real_bytes") == 4 ? Precision::kSingle : Precision::kDouble;
+  header.position = {
+      file.attribute<std::int64_t>("step"),
+      {file.attribute<double>("latest_energy"), file.attribute<double>("peak_energy"),
+       file.attribute<double>("allowed_energy_root")}};
   header.stepping_seconds = file.attribute<double>("stepping_seconds");
   return header;
 }
 
 }  // namespace
 
-void write_checkpoint(const fs::path& path, const CheckpointHeader& header, Simulation& simulation) try {
+void write_checkpoint(const fs::path& path, const CheckpointHeader& header,
+                      Simulation& simulation) try {
   Hdf5File file = Hdf5File::create(path);
   const auto length = std::ssize(header.scene_text);
   file.create(dataset_for_text(length));

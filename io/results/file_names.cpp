@@ -23,7 +23,8 @@ std::optional<std::int64_t> frame_number(const std::string& name, std::string fi
 
 std::optional<std::string> fault_in_monitor_name(const std::string& name) {
   constexpr std::size_t kLongest = 100;
-  if (name.empty() || name.size() > kLongest) return fmt::format("it must have 1 to {} bytes", kLongest);
+  if (name.empty() || name.size() > kLongest)
+    return fmt::format("it must have 1 to {} bytes", kLongest);
   if (name.find_first_of("/\\") != std::string::npos) return "it has a slash";
   if (name.starts_with('.')) return "it starts with a dot";
   if (name != printable(name) || name.find('\n') != std::string::npos ||
@@ -32,7 +33,8 @@ std::optional<std::string> fault_in_monitor_name(const std::string& name) {
   }
   const std::string lower = lower_case(name);
   for (const char* ending : {".csv", ".pvd", ".vti", ".json", ".yaml", ".h5", ".part"}) {
-    if (lower.ends_with(ending)) return fmt::format("it ends in {}, as other files there do", ending);
+    if (lower.ends_with(ending))
+      return fmt::format("it ends in {}, as other files there do", ending);
   }
   if (lower == "inputs") return "the copies of the scene's input files have that name";
   return std::nullopt;

@@ -12,7 +12,8 @@ namespace curlwave::io {
 /// call rethrows.
 class JobQueue {
  public:
-  explicit JobQueue(std::size_t most_bytes) : most_bytes_(most_bytes), worker_([this] { work(); }) {}
+  explicit JobQueue(std::size_t most_bytes)
+      : most_bytes_(most_bytes), worker_([this] { work(); }) {}
   JobQueue(const JobQueue&) = delete;
   JobQueue& operator=(const JobQueue&) = delete;
   /// Finishes the jobs in hand.

@@ -23,10 +23,11 @@ std::string header_of(const Monitor& monitor) {
 }
 
 InputError falls_short(const fs::path& file) {
-  return InputError{fmt::format(
-      "cannot resume: {} is missing or shorter than the checkpoint. Restore it, or start again with "
-      "--overwrite.",
-      file.string())};
+  return InputError{
+      fmt::format("cannot resume: {} is missing or shorter than the checkpoint. Restore it, or "
+                  "start again with "
+                  "--overwrite.",
+                  file.string())};
 }
 
 /// The length of a file's first whole lines.
@@ -56,9 +57,11 @@ double monitor_bytes(const Scene& scene, Precision precision, std::int64_t step)
   double bytes = 0;
   for (std::size_t m = 0; m < scene.monitors.size(); ++m) {
     const Monitor& monitor = scene.monitors[m];
-    const double values = static_cast<double>(lattice_of(grid, monitor).count()) * monitor.columns();
-    const double each = is_probe(monitor) ? (values + 1) * kBytesOfANumber
-                                          : values * bytes_of(precision) * kBase64 + kBytesOfAFramesXml;
+    const double values =
+        static_cast<double>(lattice_of(grid, monitor).count()) * monitor.columns();
+    const double each = is_probe(monitor)
+                            ? (values + 1) * kBytesOfANumber
+                            : values * bytes_of(precision) * kBase64 + kBytesOfAFramesXml;
     bytes += each * static_cast<double>(timetable.samples_by(m, step));
   }
   return bytes;
@@ -68,7 +71,8 @@ MonitorWriter::MonitorWriter(const Simulation& simulation, const OutputFolder& f
     : scene_(simulation.scene()),
       folder_(folder),
       dt_(simulation.plan().grid.dt),
-      image_precision_(image_precision(simulation.execution().precision, simulation.plan().field_unit)),
+      image_precision_(
+          image_precision(simulation.execution().precision, simulation.plan().field_unit)),
       timetable_(scene_, simulation.plan().grid),
       samplers_(scene_, simulation.plan()),
       backlogs_(scene_.monitors.size()),
@@ -106,13 +110,15 @@ void MonitorWriter::resume_at(std::int64_t step) {
   write_backlog();
   for (const auto& [file, length] : cuts) fs::resize_file(file, length);
   for (std::size_t m = 0; m < scene_.monitors.size(); ++m) {
-    if (backlogs_[m].frames > 0) folder_.remove_frames(scene_.monitors[m].name, backlogs_[m].frames);
+    if (backlogs_[m].frames > 0)
+      folder_.remove_frames(scene_.monitors[m].name, backlogs_[m].frames);
   }
 }
 
 void MonitorWriter::add_taps(std::int64_t first_step, int steps, const SamplesPtr& taps) {
   queue_.push(taps->bytes(), [=, this] {
-    samplers_.for_each_probe_row(first_step, steps, *taps, std::bind_front(&MonitorWriter::add_row, this));
+    samplers_.for_each_probe_row(first_step, steps, *taps,
+                                 std::bind_front(&MonitorWriter::add_row, this));
     write_backlog_if_due();
   });
 }
@@ -125,7 +131,8 @@ void MonitorWriter::add_frame(std::size_t monitor, std::int64_t step, const Samp
     const Image image = with_real(image_precision_, [&](auto zero) {
       return this->image_of<decltype(zero)>(monitor, *nodes);
     });
-    write_image(folder_ / frame_file(scene_.monitors[monitor].name, backlogs_[monitor].frames), image);
+    write_image(folder_ / frame_file(scene_.monitors[monitor].name, backlogs_[monitor].frames),
+                image);
     ++backlogs_[monitor].frames;
     write_backlog_if_due();
   });
@@ -136,7 +143,8 @@ void MonitorWriter::flush() {
   queue_.wait_until_done();
 }
 
-void MonitorWriter::add_row(std::size_t monitor, std::int64_t step, std::span<const double> values) {
+void MonitorWriter::add_row(std::size_t monitor, std::int64_t step,
+                            std::span<const double> values) {
   fmt::format_to(std::back_inserter(backlogs_[monitor].rows), "{},{}\n", time_of(step),
                  fmt::join(values, ","));
 }
@@ -147,8 +155,8 @@ Image MonitorWriter::image_of(std::size_t monitor, const Samples& nodes) {
   const Lattice& lattice = sampler.lattice();
   Image image{lattice.in_units_of(scene_.length_unit), {}};
   for (const Quantity& quantity : scene_.monitors[monitor].quantities) {
-    image.arrays.push_back({quantity.name(), quantity.width(),
-                            std::vector<Real>(lattice.count() * quantity.width())});
+    image.arrays.push_back(
+        {quantity.name(), quantity.width(), std::vector<Real>(lattice.count() * quantity.width())});
   }
   const std::int64_t points = std::int64_t{lattice.points[0]} * lattice.points[1];
   const int columns = scene_.monitors[monitor].columns();

@@ -24,7 +24,8 @@ std::vector<fs::path> frames_in(const fs::path& folder, const std::string& serie
   std::vector<fs::path> frames;
   std::error_code no_folder;
   for (const auto& entry : fs::directory_iterator(folder / series, no_folder)) {
-    if (frame_number(series, entry.path().filename()) >= first_frame) frames.push_back(entry.path());
+    if (frame_number(series, entry.path().filename()) >= first_frame)
+      frames.push_back(entry.path());
   }
   return frames;
 }
@@ -38,7 +39,8 @@ void refuse_strangers(const fs::path& folder, const Manifest& earlier, const Man
         file.string()));
   };
   for (const std::string& file : next.files()) {
-    if (!ours.contains(file) && fs::exists(fs::symlink_status(folder / file))) throw refuse(folder / file);
+    if (!ours.contains(file) && fs::exists(fs::symlink_status(folder / file)))
+      throw refuse(folder / file);
   }
   for (const std::string& series : next.series) {
     const std::vector<fs::path> frames = frames_in(folder, series, 0);
@@ -51,7 +53,8 @@ void refuse_strangers(const fs::path& folder, const Manifest& earlier, const Man
 Manifest Manifest::of_monitors(const Scene& scene) {
   Manifest manifest;
   for (const Monitor& monitor : scene.monitors) {
-    (monitor.kind == Monitor::Kind::kProbe ? manifest.probes : manifest.series).push_back(monitor.name);
+    (monitor.kind == Monitor::Kind::kProbe ? manifest.probes : manifest.series)
+        .push_back(monitor.name);
   }
   return manifest;
 }
@@ -61,7 +64,8 @@ std::optional<Manifest> Manifest::read(const fs::path& folder) {
   const fs::path path = folder / kManifestFile;
   if (!fs::exists(path)) return std::nullopt;
   const auto damaged = [&] {
-    return InputError(fmt::format("{} is damaged. Restore it, or use another folder.", path.string()));
+    return InputError(
+        fmt::format("{} is damaged. Restore it, or use another folder.", path.string()));
   };
   try {
     const auto json = nlohmann::json::parse(read_file(path, kMostBytes));
@@ -103,8 +107,8 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
   // The system drops the lock when the process ends, however it ends.
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
-    throw InputError(fmt::format("another run is writing to {}. Wait for it, or choose another folder.",
-                                 path_.string()));
+    throw InputError(fmt::format(
+        "another run is writing to {}. Wait for it, or choose another folder.", path_.string()));
   }
 }
 

@@ -36,8 +36,8 @@ class OutputFolder {
   const fs::path& path() const { return path_; }
   fs::path operator/(const std::string& name) const { return path_ / name; }
 
-  /// Removes what an earlier run wrote, and nothing else, and stores the new manifest. Refuses, with
-  /// nothing removed, if that would put a file of the user's in danger.
+  /// Removes what an earlier run wrote, and nothing else, and stores the new manifest. Refuses,
+  /// with nothing removed, if that would put a file of the user's in danger.
   void start_afresh(const Manifest& manifest) const;
 
   /// Removes a series' frames from `first_frame` on.

@@ -37,7 +37,8 @@ void refuse_to_shorten(const fs::path& folder, std::int64_t reached, std::int64_
 
 StartingPoint resume_from(const fs::path& folder, const SceneFile& file, Precision precision) {
   if (!Manifest::read(folder)) {
-    throw InputError(fmt::format("{} holds no run to resume. Choose another folder.", folder.string()));
+    throw InputError(
+        fmt::format("{} holds no run to resume. Choose another folder.", folder.string()));
   }
   const Timetable timetable(file.scene, make_grid(file.scene));
   const fs::path scene = folder / kSceneFile;
@@ -63,7 +64,8 @@ StartingPoint resume_from(const fs::path& folder, const SceneFile& file, Precisi
                         (timetable.waits_for_decay() && !earlier.scene.run.length &&
                          file.scene.run.decay >= earlier.scene.run.decay &&
                          file.scene.run.max_time == earlier.scene.run.max_time);
-    if (start.is_finished) start.note = fmt::format("the run in {} is already finished", folder.string());
+    if (start.is_finished)
+      start.note = fmt::format("the run in {} is already finished", folder.string());
   }
   return start;
 }
@@ -76,9 +78,10 @@ StartingPoint find_starting_point(const fs::path& folder, const SceneFile& file,
   if (request.if_not_empty == IfNotEmpty::kResume) {
     return resume_from(folder, file, request.execution.precision);
   }
-  throw InputError(fmt::format(
-      "{} is not empty. Add --resume to carry on, or --overwrite to replace an earlier run's files.",
-      folder.string()));
+  throw InputError(
+      fmt::format("{} is not empty. Add --resume to carry on, or --overwrite to replace an earlier "
+                  "run's files.",
+                  folder.string()));
 }
 
 }  // namespace curlwave::io

@@ -12,7 +12,8 @@ struct StartingPoint {
   std::string note;
 };
 
-/// Changes nothing. Throws an InputError if what is there must not be replaced or cannot be resumed.
+/// Changes nothing. Throws an InputError if what is there must not be replaced or cannot be
+/// resumed.
 StartingPoint find_starting_point(const fs::path& folder, const SceneFile& file,
                                   const RunRequest& request);
 

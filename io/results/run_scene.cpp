@@ -136,7 +136,8 @@ class FolderRun final : public RunObserver {
     const bool drops_checkpoint = has_finished() && !file_.scene.run.keep_checkpoint;
     for (const std::string& name : manifest_.files()) {
       const bool stays = name != kCheckpointFile || !drops_checkpoint;
-      if (name == kSummaryFile || (stays && fs::exists(folder_ / name))) summary_.files.push_back(name);
+      if (name == kSummaryFile || (stays && fs::exists(folder_ / name)))
+        summary_.files.push_back(name);
     }
     write_summary(folder_ / kSummaryFile, summary_, file_.scene.length_unit);
     if (drops_checkpoint) folder_.remove(kCheckpointFile);
@@ -197,7 +198,8 @@ class FolderRun final : public RunObserver {
     listener_.on_warning(summary_.warnings.emplace_back(fmt::format(
         "the run did not converge: at max_time, {}, the energy was {:.2g} of its peak, not {:.2g}; "
         "raise run.max_time or run.decay",
-        with_prefix(simulation_.time(), "s"), summary_.outcome->energy_ratio, file_.scene.run.decay)));
+        with_prefix(simulation_.time(), "s"), summary_.outcome->energy_ratio,
+        file_.scene.run.decay)));
   }
 
   const SceneFile& file_;

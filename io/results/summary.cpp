@@ -19,7 +19,9 @@ std::string_view Summary::status() const {
 }
 
 double Summary::gcells_per_second() const {
-  return stepping_seconds > 0 ? 1e-9 * grid.cell_count() * static_cast<double>(steps) / stepping_seconds : 0;
+  return stepping_seconds > 0
+             ? 1e-9 * grid.cell_count() * static_cast<double>(steps) / stepping_seconds
+             : 0;
 }
 
 void write_summary(const fs::path& path, const Summary& summary, double length_unit) {
@@ -41,7 +43,8 @@ void write_summary(const fs::path& path, const Summary& summary, double length_u
               {"total", summary.total_seconds}}},
             {"gcells_per_second", summary.gcells_per_second()},
             {"memory_bytes", summary.memory_bytes},
-            {"field_hash", summary.field_hash ? Json(fmt::format("{:016x}", *summary.field_hash)) : Json()},
+            {"field_hash",
+             summary.field_hash ? Json(fmt::format("{:016x}", *summary.field_hash)) : Json()},
             {"final_energy_ratio", summary.outcome ? Json(summary.outcome->energy_ratio) : Json()},
             {"warnings", summary.warnings},
             {"files", summary.files}};

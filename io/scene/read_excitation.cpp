@@ -17,8 +17,9 @@ std::vector<double> read_frequencies(Map& map, std::size_t count) {
   const Value given = map.require(key);
   std::vector<double> frequencies;
   for (const Value& value : count == 1 ? std::vector{given} : given.exactly(count, false)) {
-    frequencies.push_back(key == "frequency" ? value.number({Dimension::kFrequency, Sign::kPositive})
-                                             : kLightSpeed / value.number(kPositiveLength));
+    frequencies.push_back(key == "frequency"
+                              ? value.number({Dimension::kFrequency, Sign::kPositive})
+                              : kLightSpeed / value.number(kPositiveLength));
   }
   std::sort(frequencies.begin(), frequencies.end());
   if (count > 1 && frequencies.front() == frequencies.back()) {
@@ -32,11 +33,13 @@ std::vector<double> read_frequencies(Map& map, std::size_t count) {
 double time_unit_of(const Table& table) {
   if (table.header.empty()) return 1;
   // Split at spaces, a unit in brackets becomes a heading of its own.
-  const bool is_apart = table.header.size() > table.columns && table.header[1].find_first_of("([") == 0;
+  const bool is_apart =
+      table.header.size() > table.columns && table.header[1].find_first_of("([") == 0;
   const std::string heading = is_apart ? table.header[1] : table.header[0];
   const std::size_t start = heading.find_last_of("([/_ ");
   if (start == std::string::npos) return 1;
-  const std::string name = heading.substr(start + 1, heading.find_first_of(")]", start) - start - 1);
+  const std::string name =
+      heading.substr(start + 1, heading.find_first_of(")]", start) - start - 1);
   try {
     return parse_quantity("1 " + name, Dimension::kTime);
   } catch (const QuantityError& error) {
@@ -59,14 +62,18 @@ Waveform waveform_from(const Table& table) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Waveform::Sample sample{table.at(row, 0) * unit, table.at(row, 1)};
     if (!(std::abs(sample.value) < 1e30 && sample.time < 1e30)) {
-      throw InputError(fmt::format("line {}: a value is not finite, or beyond 1e30", table.lines[row]));
+      throw InputError(
+          fmt::format("line {}: a value is not finite, or beyond 1e30", table.lines[row]));
     }
     if (sample.time < 0 || (row > 0 && sample.time < samples.back().time + 1e-30)) {
-      throw InputError(fmt::format("line {}: times must start at 0 or later, and rise", table.lines[row]));
+      throw InputError(
+          fmt::format("line {}: times must start at 0 or later, and rise", table.lines[row]));
     }
     samples.push_back(sample);
   }
-  const auto is_zero = [](const Waveform::Sample& sample) { return std::abs(sample.value) < 1e-30; };
+  const auto is_zero = [](const Waveform::Sample& sample) {
+    return std::abs(sample.value) < 1e-30;
+  };
   if (samples.size() < 2 || std::all_of(samples.begin(), samples.end(), is_zero)) {
     throw InputError("it needs two rows or more, and a value other than 0");
   }
@@ -75,7 +82,8 @@ Waveform waveform_from(const Table& table) {
 
 class ExcitationReader {
  public:
-  ExcitationReader(fs::path folder, InputFiles& inputs) : folder_(std::move(folder)), inputs_(inputs) {}
+  ExcitationReader(fs::path folder, InputFiles& inputs)
+      : folder_(std::move(folder)), inputs_(inputs) {}
 
   Dipole read_source(const Value& value) {
     Map map = value.map();
@@ -88,9 +96,11 @@ class ExcitationReader {
     }
     dipole.position = map.require("position").point(kCoordinate);
     dipole.polarization = map.require("polarization").direction();
-    dipole.field = static_cast<Field>(map.or_default("kind", "electric").choice({"electric", "magnetic"}));
-    dipole.amplitude = map.or_default("amplitude", "1").number(
-        {dipole.field == kE ? Dimension::kCurrentMoment : Dimension::kVoltageMoment});
+    dipole.field =
+        static_cast<Field>(map.or_default("kind", "electric").choice({"electric", "magnetic"}));
+    dipole.amplitude =
+        map.or_default("amplitude", "1")
+            .number({dipole.field == kE ? Dimension::kCurrentMoment : Dimension::kVoltageMoment});
     dipole.delay = map.or_default("delay", "0").number({Dimension::kTime, Sign::kNotNegative});
     const Value phase = map.or_default("phase", "0");
     dipole.phase = phase.number({Dimension::kAngle});
@@ -113,7 +123,8 @@ class ExcitationReader {
   Waveform read_waveform(const Value& value) {
     Map map = value.map();
     const Value type = map.require("type");
-    const auto kind = static_cast<Waveform::Kind>(type.choice({"pulse", "ricker", "continuous", "file"}));
+    const auto kind =
+        static_cast<Waveform::Kind>(type.choice({"pulse", "ricker", "continuous", "file"}));
     if (type.has_failed()) {
       map.finish_without_kind({"frequency", "wavelength", "file"});
       return stand_in();
@@ -139,7 +150,8 @@ class ExcitationReader {
     std::string cause;  // the file's name, once it is its contents that are at fault
     try {
       if (!loaded_.contains(path)) {
-        if (fs::exists(path) && !fs::is_regular_file(path)) throw InputError(path.string() + " is not a file");
+        if (fs::exists(path) && !fs::is_regular_file(path))
+          throw InputError(path.string() + " is not a file");
         std::string bytes = read_file(path, kMostTableBytes);
         cause = path.string() + ": ";
         const Waveform waveform = waveform_from(parse_table(bytes));
@@ -147,8 +159,9 @@ class ExcitationReader {
         loaded_.emplace(path, Loaded{waveform, keep_copy(path, std::move(bytes)), digest});
       }
     } catch (const std::runtime_error& error) {
-      file.fail(cause + error.what(), cause.empty() ? "paths start at the scene file's folder"
-                                                    : "give two columns: time in seconds, and value");
+      file.fail(cause + error.what(), cause.empty()
+                                          ? "paths start at the scene file's folder"
+                                          : "give two columns: time in seconds, and value");
       return stand_in();
     }
     const Loaded& loaded = loaded_.at(path);

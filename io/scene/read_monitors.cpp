@@ -54,7 +54,8 @@ Monitor read_monitor(const Value& value, const Domain& domain, std::set<std::str
   Map map = value.map();
   const Value name = map.require("name");
   const Value type = map.require("type");
-  Monitor monitor{name.text(), static_cast<Monitor::Kind>(type.choice({"probe", "slice", "volume"}))};
+  Monitor monitor{name.text(),
+                  static_cast<Monitor::Kind>(type.choice({"probe", "slice", "volume"}))};
   if (const auto fault = fault_in_monitor_name(monitor.name)) {
     name.fail(fmt::format("{} cannot name a file: {}", in_quotes(monitor.name), *fault),
               "choose a plain name, such as 'mid'");
@@ -71,8 +72,8 @@ Monitor read_monitor(const Value& value, const Domain& domain, std::set<std::str
     monitor.box = {position, position};
   } else {
     const bool is_slice = monitor.kind == Monitor::Kind::kSlice;
-    monitor.box = read_region(map, domain,
-                              is_slice ? std::optional(map.require("normal").axis()) : std::nullopt);
+    monitor.box = read_region(
+        map, domain, is_slice ? std::optional(map.require("normal").axis()) : std::nullopt);
     monitor.stride = map.or_default("stride", "1").counts(1, kMostCellsAlongAxis, true);
   }
   monitor.quantities = read_quantities(map.or_default("fields", "[E, B]"));
@@ -86,9 +87,9 @@ Monitor read_monitor(const Value& value, const Domain& domain, std::set<std::str
 void read_monitors(Map& root, Scene& scene) {
   const std::vector<Value> monitors = optional_list(root, "monitors");
   if (monitors.size() > kMostMonitors) {
-    return root.require("monitors").fail(
-        fmt::format("{} monitors pass the limit of {}", monitors.size(), kMostMonitors),
-        "a slice or a volume records many points at once");
+    return root.require("monitors")
+        .fail(fmt::format("{} monitors pass the limit of {}", monitors.size(), kMostMonitors),
+              "a slice or a volume records many points at once");
   }
   std::set<std::string> names;
   for (const Value& monitor : monitors) {

@@ -28,9 +28,9 @@ Material read_material(const std::string& name, const Value& value) {
     const double index = map.require("index").number_between(1e-3, 1e6);
     material.permittivity = square(index) / material.permeability;
   } else {
-    material.permittivity =
-        read_constant(map.or_default("permittivity", "1"),
-                      "a metal needs a drude model, which this version lacks; use pec or conductivity");
+    material.permittivity = read_constant(
+        map.or_default("permittivity", "1"),
+        "a metal needs a drude model, which this version lacks; use pec or conductivity");
   }
   const Value conductivity = map.or_default("conductivity", "0");
   material.conductivity = conductivity.number({Dimension::kConductivity});
@@ -85,12 +85,14 @@ class MaterialNames {
 Domain read_domain(const Value& value, MaterialNames& materials) {
   Map map = value.map();
   Domain domain;
-  if (auto size = map.find("size")) domain.size = size->point({Dimension::kLength, Sign::kNotNegative});
+  if (auto size = map.find("size"))
+    domain.size = size->point({Dimension::kLength, Sign::kNotNegative});
   if (auto cells = map.find("cells")) domain.cells = cells->counts(1, kMostCellsAlongAxis, true);
   if (map.either("cell", "cells_per_wavelength") == "cell") {
     domain.cell = map.require("cell").point(kPositiveLength, true);
   } else if (!domain.cells) {
-    domain.cells_per_wavelength = map.or_default("cells_per_wavelength", "20").number_between(2, 1e6);
+    domain.cells_per_wavelength =
+        map.or_default("cells_per_wavelength", "20").number_between(2, 1e6);
   } else if (const auto unused = map.find("cells_per_wavelength")) {
     unused->fail("'cells' already fixes the cell size", "keep one of them");
   }
@@ -98,10 +100,12 @@ Domain read_domain(const Value& value, MaterialNames& materials) {
   const Value background = map.or_default("background", "vacuum");
   domain.background = materials.number_of(background);
   if (domain.background == kPecMaterial) {
-    background.fail("the background cannot be pec", "fill the domain with a pec box, and cut into it");
+    background.fail("the background cannot be pec",
+                    "fill the domain with a pec box, and cut into it");
     domain.background = kVacuumMaterial;
   }
-  domain.subpixel = static_cast<Subpixel>(map.or_default("subpixel", "diagonal").choice({"diagonal", "none"}));
+  domain.subpixel =
+      static_cast<Subpixel>(map.or_default("subpixel", "diagonal").choice({"diagonal", "none"}));
   map.finish();
   return domain;
 }

@@ -19,8 +19,9 @@ RunSettings read_run(const Value& value) {
   RunSettings run;
   if (const auto key = map.either("time", "steps")) {
     const Value length = map.require(*key);
-    run.length = *key == "time" ? Duration{length.number(kPositiveTime), false}
-                                : Duration{static_cast<double>(length.integer(1, kMostSteps)), true};
+    run.length = *key == "time"
+                     ? Duration{length.number(kPositiveTime), false}
+                     : Duration{static_cast<double>(length.integer(1, kMostSteps)), true};
   }
   // A stated length wins, so that `--set run.steps=100` can cut any scene short.
   if (!run.length || map.find("decay")) {
@@ -29,8 +30,8 @@ RunSettings read_run(const Value& value) {
   if (const auto cap = map.find("max_time")) run.max_time = cap->number(kPositiveTime);
   run.courant_fraction = map.or_default("courant_fraction", "0.99").number_between(1e-3, 0.9999);
   run.health_every = map.or_default("health_every", "120 steps").duration();
-  run.checkpoint_every =
-      map.or_default("checkpoint_every", "10 min").number({Dimension::kTime, Sign::kPositive, true});
+  run.checkpoint_every = map.or_default("checkpoint_every", "10 min")
+                             .number({Dimension::kTime, Sign::kPositive, true});
   run.keep_checkpoint = map.or_default("keep_checkpoint", "false").flag();
   map.finish();
   return run;
@@ -41,8 +42,10 @@ void read_verify(Map& root, SceneFile& file) {
   const std::optional<Value> value = root.find("verify");
   if (!value) return;
   Map map = value->map();
-  if (const auto folder = map.find("reference")) file.reference = file.path.parent_path() / folder->text();
-  file.tolerance = map.or_default("tolerance", "1e-5").number({Dimension::kNone, Sign::kNotNegative});
+  if (const auto folder = map.find("reference"))
+    file.reference = file.path.parent_path() / folder->text();
+  file.tolerance =
+      map.or_default("tolerance", "1e-5").number({Dimension::kNone, Sign::kNotNegative});
   map.finish();
 }
 
@@ -87,7 +90,8 @@ void add_problems(ReadContext& context, const SceneFile& file) {
       (domain.cell || domain.cells || !any_failed(context, {"sources", "initial", "materials"}));
   if (!grid_is_known) return;
   std::vector<Problem> problems = validate(file.scene);
-  std::erase_if(problems, [&](const Problem& problem) { return is_knock_on(context, problem.key); });
+  std::erase_if(problems,
+                [&](const Problem& problem) { return is_knock_on(context, problem.key); });
   std::vector<std::string> keys;
   keys.reserve(problems.size());
   for (const Problem& problem : problems) keys.push_back(problem.key);

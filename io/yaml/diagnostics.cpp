@@ -78,7 +78,8 @@ std::string describe(std::vector<Diagnostic> diagnostics, const std::string& fil
   return all;
 }
 
-std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& known) {
+std::optional<std::string> nearest_word(std::string_view word,
+                                        const std::vector<std::string>& known) {
   constexpr std::size_t kLongestWord = 64;
   const std::string typed = lower_case(word.substr(0, kLongestWord));
   std::optional<std::string> nearest;
@@ -87,7 +88,8 @@ std::optional<std::string> nearest_word(std::string_view word, const std::vector
     const std::string lower = lower_case(std::string_view(candidate).substr(0, kLongestWord));
     const bool is_part = std::min(typed.size(), lower.size()) >= 3 &&
                          (typed.starts_with(lower) || lower.starts_with(typed));
-    const std::size_t distance = std::min<std::size_t>(edit_distance(typed, lower), is_part ? 2 : 99);
+    const std::size_t distance =
+        std::min<std::size_t>(edit_distance(typed, lower), is_part ? 2 : 99);
     if (distance < least) {
       least = distance;
       nearest = candidate;

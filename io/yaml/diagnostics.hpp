@@ -12,6 +12,7 @@ std::string describe(std::vector<Diagnostic> diagnostics, const std::string& fil
                      std::string_view text);
 
 /// The known word nearest to a mistyped one, if any is near.
-std::optional<std::string> nearest_word(std::string_view word, const std::vector<std::string>& known);
+std::optional<std::string> nearest_word(std::string_view word,
+                                        const std::vector<std::string>& known);
 
 }  // namespace curlwave::io

@@ -26,13 +26,14 @@ struct UnitSet {
 };
 
 Units lengths() {
-  return {{"km", {3}},  {"m", {0}},   {"cm", {-2}},     {"mm", {-3}},       {"um", {-6}},
+  return {{"km", {3}},  {"m", {0}},    {"cm", {-2}},     {"mm", {-3}},       {"um", {-6}},
           {"nm", {-9}}, {"pm", {-12}}, {"micron", {-6}}, {"mil", {-7, 254}}, {"in", {-4, 254}}};
 }
 
 Units moments(const std::string& base) {
   Units units;
-  for (const auto& [prefix, exponent] : {std::pair{"", 0}, {"k", 3}, {"m", -3}, {"u", -6}, {"n", -9}}) {
+  for (const auto& [prefix, exponent] :
+       {std::pair{"", 0}, {"k", 3}, {"m", -3}, {"u", -6}, {"n", -9}}) {
     for (const auto& [length, unit] : lengths()) {
       for (const char* times : {"", "*", ".", " "}) {
         units[fmt::format("{}{}{}{}", prefix, base, times, length)] = {exponent + unit.exponent,
@@ -49,23 +50,45 @@ const UnitSet& units_of(Dimension dimension) {
       UnitSet{"a length", "nm, um, mm, cm, m, mil or in", lengths()},
       UnitSet{"a time",
               "as, fs, ps, ns, us, ms, s, min or h",
-              {{"as", {-18}}, {"fs", {-15}}, {"ps", {-12}}, {"ns", {-9}}, {"us", {-6}},
-               {"ms", {-3}}, {"s", {0}}, {"min", {0, 60}}, {"h", {0, 3600}}}},
+              {{"as", {-18}},
+               {"fs", {-15}},
+               {"ps", {-12}},
+               {"ns", {-9}},
+               {"us", {-6}},
+               {"ms", {-3}},
+               {"s", {0}},
+               {"min", {0, 60}},
+               {"h", {0, 3600}}}},
       UnitSet{"a frequency",
               "Hz, kHz, MHz, GHz, THz, PHz or eV",
-              {{"hz", {0}}, {"khz", {3}}, {"mhz", {6}}, {"ghz", {9}}, {"thz", {12}}, {"phz", {15}},
+              {{"hz", {0}},
+               {"khz", {3}},
+               {"mhz", {6}},
+               {"ghz", {9}},
+               {"thz", {12}},
+               {"phz", {15}},
                {"ev", {0, kHertzPerElectronVolt}}}},
       UnitSet{"an angle", "deg or rad", {{"deg", kDegree}, {"degrees", kDegree}, {"rad", {0}}}},
       UnitSet{"a conductivity",
               "S/m, mS/m or MS/m",
-              {{"s/m", {0}}, {"s/cm", {2}}, {"us/m", {-6}}, {"mS/m", {-3}}, {"ks/m", {3}},
+              {{"s/m", {0}},
+               {"s/cm", {2}},
+               {"us/m", {-6}},
+               {"mS/m", {-3}},
+               {"ks/m", {3}},
                {"MS/m", {6}}}},
       UnitSet{"a current moment", "A*m, or such as mA*um", moments("a")},
       UnitSet{"a magnetic current moment", "V*m, or such as mV*um", moments("v")},
       UnitSet{"a field strength",
               "V/m, mV/m, kV/m, MV/m or V/um",
-              {{"v/m", {0}}, {"uv/m", {-6}}, {"mV/m", {-3}}, {"kv/m", {3}}, {"MV/m", {6}},
-               {"v/cm", {2}}, {"v/mm", {3}}, {"v/um", {6}}}},
+              {{"v/m", {0}},
+               {"uv/m", {-6}},
+               {"mV/m", {-3}},
+               {"kv/m", {3}},
+               {"MV/m", {6}},
+               {"v/cm", {2}},
+               {"v/mm", {3}},
+               {"v/um", {6}}}},
   };
   return kSets[static_cast<int>(dimension)];
 }
@@ -90,8 +113,10 @@ Numeral split_numeral(std::string_view text) {
   if (end < text.size() && (text[end] == 'e' || text[end] == 'E')) {
     const std::size_t stop = past(end + 1, "0123456789");
     if (is_digit(text[stop - 1])) {  // and not the start of "eV"
-      const double exponent = to_number(text.substr(end + 1, stop - end - 1)).value_or(kBeyondAnyDouble);
-      numeral.exponent = static_cast<int>(std::clamp(exponent, -kBeyondAnyDouble, kBeyondAnyDouble));
+      const double exponent =
+          to_number(text.substr(end + 1, stop - end - 1)).value_or(kBeyondAnyDouble);
+      numeral.exponent =
+          static_cast<int>(std::clamp(exponent, -kBeyondAnyDouble, kBeyondAnyDouble));
       end = stop;
     }
   }
@@ -103,7 +128,8 @@ std::optional<double> as_infinity(std::string_view text) {
   const std::string lower = lower_case(text);
   for (const char* word : {".inf", "inf", "infinity"}) {
     for (const std::string sign : {"", "+", "-"}) {
-      if (lower == sign + word) return (sign == "-" ? -1 : 1) * std::numeric_limits<double>::infinity();
+      if (lower == sign + word)
+        return (sign == "-" ? -1 : 1) * std::numeric_limits<double>::infinity();
     }
   }
   return std::nullopt;
@@ -134,8 +160,9 @@ double parse_quantity(std::string_view text, Dimension dimension, Unit length_un
                         fmt::format("write {}, such as 1.5 or 2e-3", units_of(dimension).what));
   }
   if (numeral.rest.starts_with(',')) {
-    throw QuantityError(in_quotes(text) + " has a comma, which could mark decimals, thousands or a list",
-                        "write decimals with a point, and a list in [ ]");
+    throw QuantityError(
+        in_quotes(text) + " has a comma, which could mark decimals, thousands or a list",
+        "write decimals with a point, and a list in [ ]");
   }
   Unit unit = dimension == Dimension::kLength  ? length_unit
               : dimension == Dimension::kAngle ? kDegree
@@ -143,7 +170,8 @@ double parse_quantity(std::string_view text, Dimension dimension, Unit length_un
   if (!numeral.rest.empty()) unit = parse_unit(numeral.rest, dimension);
 
   constexpr double kLargest = 1e30;  // so that no product of a few quantities overflows
-  const auto value = to_number(fmt::format("{}e{}", numeral.mantissa, numeral.exponent + unit.exponent));
+  const auto value =
+      to_number(fmt::format("{}e{}", numeral.mantissa, numeral.exponent + unit.exponent));
   if (!value || std::abs(*value) > kLargest || (*value != 0 && std::abs(*value) < 1 / kLargest)) {
     throw QuantityError(in_quotes(text) + " is out of range",
                         "use 0, or a magnitude from 1e-30 to 1e30 in SI units");

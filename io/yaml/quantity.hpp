@@ -19,8 +19,8 @@ enum class Dimension {
   kFieldStrength,
 };
 
-/// A unit is `factor` times ten to `exponent`, in SI. The power is applied to the digits, so "40 nm"
-/// and "0.04 um" are the same double.
+/// A unit is `factor` times ten to `exponent`, in SI. The power is applied to the digits, so "40
+/// nm" and "0.04 um" are the same double.
 struct Unit {
   int exponent = 0;
   double factor = 1;

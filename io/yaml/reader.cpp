@@ -35,7 +35,8 @@ bool may_hide_decimal_comma(const Node& list) {
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
-  if (const auto nearest = nearest_word(word, known)) return fmt::format("did you mean '{}'?", *nearest);
+  if (const auto nearest = nearest_word(word, known))
+    return fmt::format("did you mean '{}'?", *nearest);
   return fmt::format("use one of: {}", fmt::join(known, ", "));
 }
 
@@ -116,7 +117,9 @@ std::int64_t Value::integer(std::int64_t least, std::int64_t most) const {
   return static_cast<std::int64_t>(value);
 }
 
-bool Value::flag() const { return meaning(choice({"false", "true", "no", "yes", "off", "on"}) % 2 == 1); }
+bool Value::flag() const {
+  return meaning(choice({"false", "true", "no", "yes", "off", "on"}) % 2 == 1);
+}
 
 Duration Value::duration() const {
   const std::string* text = scalar();
@@ -128,7 +131,8 @@ Duration Value::duration() const {
   if (!in_steps) return {number({Dimension::kTime, Sign::kPositive}), false};
   const auto steps = to_number(trimmed(replaced(count, "step", "")));
   if (!steps || !(*steps >= 1) || *steps != std::floor(*steps)) {
-    fail(in_quotes(*text) + " is not a whole number of steps", "write such as '10 steps' or '5 fs'");
+    fail(in_quotes(*text) + " is not a whole number of steps",
+         "write such as '10 steps' or '5 fs'");
     return {};
   }
   node_->meaning = fmt::format("{} steps", *steps);
@@ -179,15 +183,17 @@ std::vector<Value> Value::exactly(std::size_t count, bool one_for_all) const {
     return all;
   } else {
     fail(fmt::format("it needs {} values and has {}", count, all.size()),
-         all.size() > count ? "write decimals with a point, not a comma"
-                            : fmt::format("write them as a list in [ ]{}", one_for_all ? ", or one for all" : ""));
+         all.size() > count
+             ? "write decimals with a point, not a comma"
+             : fmt::format("write them as a list in [ ]{}", one_for_all ? ", or one for all" : ""));
   }
   return {count, Value(*context_, nullptr, path_)};
 }
 
 Point Value::point(Accepts accepts, bool one_for_all) const {
   const std::vector<Value> parts = exactly(3, one_for_all);
-  return meaning(Point{parts[0].number(accepts), parts[1].number(accepts), parts[2].number(accepts)});
+  return meaning(
+      Point{parts[0].number(accepts), parts[1].number(accepts), parts[2].number(accepts)});
 }
 
 Index3 Value::counts(int least, int most, bool one_for_all) const {
@@ -250,7 +256,8 @@ Value Map::or_default(const std::string& key, const std::string& fallback) {
   if (value_.node_ == nullptr) return child(nullptr, key);
   // Ten thousand sources share a few defaults, and parsing one is slow.
   thread_local std::map<std::string, Node> parsed;
-  if (!parsed.contains(fallback)) parsed[fallback] = literal(fallback, Node::Origin::kDefault, {}).value();
+  if (!parsed.contains(fallback))
+    parsed[fallback] = literal(fallback, Node::Origin::kDefault, {}).value();
   Node& node = value_.node_->children.emplace_back(parsed[fallback]);
   node.key = key;
   node.where = node.key_where = value_.node_->key_where;

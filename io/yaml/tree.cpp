@@ -31,9 +31,10 @@ Refusal too_deep(Location where) {
 }
 
 Refusal too_many(Location where) {
-  return {where,
-          fmt::format("with its aliases expanded the scene passes the limit of {} values", kMostValues),
-          "use fewer objects or aliases"};
+  return {
+      where,
+      fmt::format("with its aliases expanded the scene passes the limit of {} values", kMostValues),
+      "use fewer objects or aliases"};
 }
 
 /// Looks for what the parser would report obscurely, or only after holding the whole file's tokens.
@@ -100,7 +101,8 @@ class Outline final : public YAML::EventHandler {
       throw Refusal{location_of(mark), "an alias refers to the value that holds it", "remove it"};
     }
     count(items[target].weight, location_of(mark));
-    if (std::ssize(open_) + items[target].depth > kDeepestNesting) throw too_deep(location_of(mark));
+    if (std::ssize(open_) + items[target].depth > kDeepestNesting)
+      throw too_deep(location_of(mark));
     attach(target);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
@@ -161,7 +163,8 @@ class TreeBuilder {
       build_map(item, path, node);
     } else {
       for (const std::size_t child : item.children) {
-        node.children.push_back(build(child, joined_path(path, std::to_string(node.children.size()))));
+        node.children.push_back(
+            build(child, joined_path(path, std::to_string(node.children.size()))));
       }
     }
     return node;
@@ -174,7 +177,8 @@ class TreeBuilder {
     for (std::size_t i = 0; i + 1 < item.children.size(); i += 2) {
       const Node key = build(item.children[i], path);
       if (key.kind != Node::Kind::kScalar) {
-        throw Refusal{key.where, "a key must be a word", "look for a stray comma, colon or bracket"};
+        throw Refusal{key.where, "a key must be a word",
+                      "look for a stray comma, colon or bracket"};
       }
       const std::string key_path = joined_path(path, key.text.substr(0, 120));
       Node value = build(item.children[i + 1], key_path);
@@ -183,11 +187,13 @@ class TreeBuilder {
       if (value.kind == Node::Kind::kNull) value.where = key.where;
       if (key.text == "<<") {
         collect_merged(std::move(value), merged);
-      } else if (const auto [first, is_new] = seen.emplace(lower_case(key.text), key.where); is_new) {
+      } else if (const auto [first, is_new] = seen.emplace(lower_case(key.text), key.where);
+                 is_new) {
         map.children.push_back(std::move(value));
       } else {
-        diagnostics_.push_back({true, key.where, key_path, "the key is repeated",
-                                fmt::format("it is also on line {}: keep one", first->second.line)});
+        diagnostics_.push_back(
+            {true, key.where, key_path, "the key is repeated",
+             fmt::format("it is also on line {}: keep one", first->second.line)});
       }
     }
     for (Node& entry : merged) {

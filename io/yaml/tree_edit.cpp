@@ -30,8 +30,9 @@ std::vector<std::string> steps_of(const std::string& path) {
 std::map<std::string, const Node*> index_of(const Node& node) {
   std::map<std::string, const Node*> index;
   for (const Node& child : node.children) {
-    index.emplace(node.kind == Node::Kind::kList ? std::to_string(index.size()) : lower_case(child.key),
-                  &child);
+    index.emplace(
+        node.kind == Node::Kind::kList ? std::to_string(index.size()) : lower_case(child.key),
+        &child);
   }
   return index;
 }
@@ -43,7 +44,8 @@ void emit(YAML::Emitter& out, const Node& node) {
     out << node.text;
   } else {
     const bool is_map = node.kind == Node::Kind::kMap;
-    if (!is_map && (node.children.empty() || node.children.front().children.empty())) out << YAML::Flow;
+    if (!is_map && (node.children.empty() || node.children.front().children.empty()))
+      out << YAML::Flow;
     out << (is_map ? YAML::BeginMap : YAML::BeginSeq);
     for (const Node& child : node.children) {
       if (is_map) out << YAML::Key << child.key << YAML::Value;
@@ -82,7 +84,8 @@ std::optional<std::string> changed_within(const Node& a, const Node& b, const st
     }
   }
   for (const auto& [step, child] : others) {
-    if (auto changed = changed_within(absent, *child, joined_path(path, step), ignores)) return changed;
+    if (auto changed = changed_within(absent, *child, joined_path(path, step), ignores))
+      return changed;
   }
   return std::nullopt;
 }
@@ -102,7 +105,8 @@ void apply_override(Node& root, const std::string& assignment) {
     return InputError(fmt::format("--set {}: {}", in_quotes(assignment), why));
   };
   const std::size_t equals = assignment.find('=');
-  const std::vector<std::string> steps = steps_of(std::string(trimmed(assignment.substr(0, equals))));
+  const std::vector<std::string> steps =
+      steps_of(std::string(trimmed(assignment.substr(0, equals))));
   if (equals == std::string::npos || steps.empty() || std::ssize(steps) > kDeepestNesting) {
     throw refuse("write key.path=value, as in objects.0.radius=0.6");
   }
@@ -113,7 +117,8 @@ void apply_override(Node& root, const std::string& assignment) {
     node = parent->child(step);
     if (node != nullptr) continue;
     if (parent->kind == Node::Kind::kScalar) {
-      throw refuse(fmt::format("{} is a single value, with no {}", in_quotes(parent->text), in_quotes(step)));
+      throw refuse(fmt::format("{} is a single value, with no {}", in_quotes(parent->text),
+                               in_quotes(step)));
     }
     if (parent->kind == Node::Kind::kList) {
       throw refuse(fmt::format("there is no item {} in a list of {}; items count from 0",
@@ -168,8 +173,8 @@ void for_each_default(const Node& root,
   visit_defaults(root, "", visit);
 }
 
-std::optional<std::string> first_changed_key(const Node& a, const Node& b,
-                                             const std::function<bool(const std::string&)>& ignores) {
+std::optional<std::string> first_changed_key(
+    const Node& a, const Node& b, const std::function<bool(const std::string&)>& ignores) {
   return changed_within(a, b, "", ignores);
 }
 

@@ -25,7 +25,7 @@ void for_each_default(const Node& root,
                       const std::function<void(const std::string&, const Node&)>& visit);
 
 /// The path of the first value whose meaning differs, leaving out paths that `ignores` accepts.
-std::optional<std::string> first_changed_key(const Node& a, const Node& b,
-                                             const std::function<bool(const std::string&)>& ignores);
+std::optional<std::string> first_changed_key(
+    const Node& a, const Node& b, const std::function<bool(const std::string&)>& ignores);
 
 }  // namespace curlwave::io

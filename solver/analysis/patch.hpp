@@ -38,7 +38,8 @@ class Patch {
       const int stored = plan.layout.stored_at(a, node[a]);
       if (stored < 0 || !nodes_[a].contains(node[a] + kNeighbourShift<kField>)) continue;
       const double* const neighbour = other + kNeighbourShift<kField> * stride;
-      difference[a] = differences<kField>(a, Point{other[0], other[1], other[2]}, {neighbour[(a + 1) % 3], neighbour[(a + 2) % 3]});
+      difference[a] = differences<kField>(a, Point{other[0], other[1], other[2]},
+                                          {neighbour[(a + 1) % 3], neighbour[(a + 2) % 3]});
       scale[a] = plan.axes[a][stored - plan.layout.ghosts[a]][kField].scale;
     }
     return curl(difference, scale);

@@ -56,7 +56,8 @@ enum class Precision { kSingle, kDouble };
 constexpr int bytes_of(Precision precision) { return precision == Precision::kSingle ? 4 : 8; }
 
 constexpr const char* name_of(Precision precision) {
- return precision == Precision::kSingle ? "single" : "double"; }
+  return precision == Precision::kSingle ? "single" : "double";
+}
 
 /// Calls `action` with a zero of the number type that `precision` names.
 template <class Action>

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <thread>
 
 #include "solver/cpu/flush_denormals.hpp"
@@ -13,11 +12,6 @@
 
 namespace curlwave::cpu {
 namespace {
-
-int knob(const char* name, int fallback) {
-  const char* text = std::getenv(name);
-  return text ? std::atoi(text) : fallback;
-}
 
 struct alignas(64) Counter {
   std::atomic<std::int64_t> value{0};
@@ -101,7 +95,7 @@ void refresh_own_ghosts(const Traversal<Real>& traversal, Member& member) {
 
 /// Bands as tall as keep a thread's planes in the cache, and the same number for every thread.
 int sweep_bands(int rows, std::int64_t row_bytes, int depth, int threads) {
-  const std::int64_t kCacheBytes = knob("CW_CACHE", 4096) * 1024;
+  constexpr std::int64_t kCacheBytes = 4 << 20;  // a core's usual share of the last level
   constexpr std::int64_t kFewestRows = 4;
   const std::int64_t height = std::max(kCacheBytes / (row_bytes * (depth + 2)), kFewestRows);
   const int bands = round_up(static_cast<int>(divide_up<std::int64_t>(rows, height)), threads);
@@ -146,7 +140,8 @@ void Traversal<Real>::blocked(int steps, int depth) const {
     std::int64_t done = waves_done[band].value.load(std::memory_order_relaxed);
     for (int wave = 0; wave < planes + levels - 1; ++wave) {
       if (++done; band > 0) waves_done[band - 1].wait_for(done);
-      for (int level = std::max(0, wave + 1 - planes); level < std::min(levels, wave + 1); ++level) {
+      for (int level = std::max(0, wave + 1 - planes); level < std::min(levels, wave + 1);
+           ++level) {
         const Range own{first_row(band, level), first_row(band + 1, level)};
         kernels.step_both(plan, state, {own, wave - level}, first_step + level);
       }
@@ -168,7 +163,7 @@ template struct Traversal<float>;
 template struct Traversal<double>;
 
 int preferred_depth(const Grid& grid) {
-  int depth = knob("CW_DEPTH", 12);
+  int depth = 12;
   for (const GridAxis& axis : grid.axes) {
     // Ghosts as deep as the block are stepped too; keep them a small share of the axis.
     if (axis.periodic() && !axis.collapsed()) depth = std::min(depth, std::max(axis.cells / 24, 1));

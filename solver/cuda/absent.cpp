@@ -17,8 +17,7 @@ std::size_t free_bytes(const Gpu&) { throw MachineError(kReason); }
 std::vector<KernelUsage> kernel_usage(const Gpu&) { throw MachineError(kReason); }
 
 std::unique_ptr<Schedule> make_schedule(const Plan&, Precision, const Gpu&,
-                                        std::vector<Tile>)  // NOLINT(performance-unnecessary-value-param)
- {
+                                        const std::vector<Tile>&) {
   throw MachineError(kReason);
 }
 

@@ -18,8 +18,6 @@ struct Gpu {
   int multiprocessors = 0;
   int shared_bytes = 0;  // the most for a block
   std::size_t memory_bytes = 0;
-
-  bool has_copy_engine() const { return capability >= 90; }
 };
 
 struct GpuSearch {
@@ -46,6 +44,6 @@ std::vector<KernelUsage> kernel_usage(const Gpu& gpu);
 
 /// Time-blocked if there are tiles, and otherwise split.
 std::unique_ptr<Schedule> make_schedule(const Plan& plan, Precision precision, const Gpu& gpu,
-                                        std::vector<Tile> tiles);
+                                        const std::vector<Tile>& tiles);
 
 }  // namespace curlwave::cuda

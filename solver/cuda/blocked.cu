@@ -7,15 +7,9 @@
 #include <cuda_pipeline.h>
 
 #include "solver/cuda/check.hpp"
-#include "solver/cuda/field_port.cuh"
+#include "solver/cuda/kernels.hpp"
+#include "solver/cuda/tile_memory.cuh"
 
-#ifdef CW_TIMES
-__device__ long long g_times[20000];
-extern "C" void get_times(long long* to) { cudaMemcpyFromSymbol(to, g_times, sizeof g_times); }
-#endif
-#ifndef CW_EARLY
-#define CW_EARLY !kAtBoundary
-#endif
 namespace curlwave::cuda {
 namespace {
 
@@ -24,16 +18,16 @@ class March {
   using V = Pack<Real>;
 
  public:
-  CURLWAVE_DEVICE March(const PlanView<Real>& plan, const Tile& tile,
-                                   const TileStates<Real>& states, int first_step, int column, int row)
+  CURLWAVE_DEVICE March(const PlanView<Real>& plan, const Tile& tile, const StatePair<Real>& states,
+                        int first_step, int column, int row)
       : plan_(plan),
         layout_(plan.layout),
         states_(states),
         first_step_(first_step),
         planes_(tile.owned[2]),
         shared_(plan, tile, column, row),
-        port_(plan.layout, tile, states, shared_),
-        owns_(tile.owned[0].contains(shared_.note(kX)) && tile.owned[1].contains(shared_.note(kY))) {}
+        owns_(tile.owned[0].contains(shared_.note(kX)) &&
+              tile.owned[1].contains(shared_.note(kY))) {}
 
   CURLWAVE_DEVICE void run() {
     const int start = max(planes_.begin - kLevels - 1, -1);
@@ -44,7 +38,11 @@ class March {
       Vec3<V> e;
       Vec3<V> h;
       __pipeline_wait_prior(0);
-      port_.take(z - start, e, h);
+#pragma unroll
+      for (int c = 0; c < 3; ++c) {
+        e[c] = shared_.arrived(slot_of(kE, c));
+        h[c] = shared_.arrived(slot_of(kH, c));
+      }
 #pragma unroll
       for (int t = kLevels; t > 0; --t) words_[t] = words_[t - 1];
       words_[0] = shared_.note(kArrivedWord);
@@ -55,15 +53,12 @@ class March {
         });
       }
     }
-    __syncthreads();
-    port_.send(planes_.end - 1);
-    port_.make_room();
   }
 
  private:
   // A load of mixed gains takes about as long as a step of H. Away from the boundary there are
   // registers to start it that much earlier.
-  static constexpr bool kLoadsGainsEarly = CW_EARLY;
+  static constexpr bool kLoadsGainsEarly = !kAtBoundary;
 
   template <Field kField>
   struct Place {
@@ -73,9 +68,7 @@ class March {
     CURLWAVE_DEVICE Vec3<V> gains(const MediaView<Real>& media, RunWord medium) const {
       return kLoadsGainsEarly && kField == kE ? march.gains_ : mixed_gains<V>(media, medium, x());
     }
-    CURLWAVE_DEVICE bool is_original() const {
-      return march.owns_ && march.planes_.contains(z);
-    }
+    CURLWAVE_DEVICE bool is_original() const { return march.owns_ && march.planes_.contains(z); }
   };
 
   // The planes in hand take turns in a ring of places for their CPML memory.
@@ -84,6 +77,10 @@ class March {
   }
   CURLWAVE_DEVICE static int behind_in_ring(int ring, int planes) {
     return ring - planes + (ring < planes ? kMemoryPlanes : 0);
+  }
+
+  CURLWAVE_DEVICE std::int64_t offset_at(int z) const {
+    return layout_.fields.offset(shared_.note(kX), shared_.note(kY), z);
   }
 
   CURLWAVE_DEVICE const RunWord* word_at(int z) const {
@@ -106,15 +103,25 @@ class March {
       const std::int64_t offset = slab.offset(at[0], at[1], z);
 #pragma unroll
       for (int m = 0; m < kMemoryComponents; ++m) {
-        move(shared_.memory(a, ring) + m * TileMemory<Real>::kMemoryStride, offset + m * slab.pitch);
+        move(shared_.memory(a, ring) + m * TileMemory<Real>::kMemoryStride,
+             offset + m * slab.pitch);
       }
     }
   }
 
   /// Starts to bring in all that level 0 needs for plane z, and the word of the plane after.
   CURLWAVE_DEVICE void fetch(int z, int ring) const {
-    port_.fetch(z);
     const Range grid = layout_.fields.cells[2];
+#pragma unroll
+    for (int field = 0; field < 2; ++field) {
+      const int plane = min(field == kE ? z + 1 : z, grid.end - 1 + layout_.halo[2]);
+      const Real* const cell = states_.from + offset_at(max(plane, -layout_.halo[2]));
+#pragma unroll
+      for (int slot = 3 * field; slot < 3 * field + 3; ++slot) {
+        __pipeline_memcpy_async(&shared_.arrived(slot), cell + slot * layout_.fields.pitch,
+                                kPackBytes);
+      }
+    }
     // Beyond the grid the fields must stay zero, so the memory that acts on them must be too.
     for_each_memory(z, ring, [&](Real* shared, std::int64_t offset) {
       if (grid.contains(z)) {
@@ -137,7 +144,8 @@ class March {
     const MediaView<Real>& media = plan_.media[kE];
     const Real* const gains = media.block(medium) + cell_in_run(shared_.note(kX));
 #pragma unroll
-    for (int c = 0; c < 3; ++c) asm volatile("prefetch.global.L2 [%0];" ::"l"(gains + c * kRunLength));
+    for (int c = 0; c < 3; ++c)
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(gains + c * kRunLength));
   }
 
   CURLWAVE_DEVICE void load_gains(RunWord word) {
@@ -148,17 +156,26 @@ class March {
     }
   }
 
+  CURLWAVE_DEVICE void store(int z, const Vec3<V>& e, const Vec3<V>& h) const {
+    Real* const cell = states_.to + offset_at(z);
+#pragma unroll
+    for (int c = 0; c < 3; ++c) {
+      e[c].store(cell + slot_of(kE, c) * layout_.fields.pitch);
+      h[c].store(cell + slot_of(kH, c) * layout_.fields.pitch);
+    }
+  }
+
   /// Steps `field` by the curl of `other`, which is published as `entry`; `beside` is the
   /// neighbouring plane of `other`.
   template <Field kField, int t>
-  CURLWAVE_DEVICE void step_field(Vec3<V>& field, const Vec3<V>& other,
-                                             const Vec3<V>& beside, int entry, int z,
-                                             int ring) const {
+  CURLWAVE_DEVICE void step_field(Vec3<V>& field, const Vec3<V>& other, const Vec3<V>& beside,
+                                  int entry, int z, int ring) const {
     constexpr int kStride = TileMemory<Real>::kMemoryStride;
     Vec3<Transverse<V>> difference;
 #pragma unroll
     for (int a = 0; a < 3; ++a) {
-      difference[a] = differences<kField>(a, other, shared_.template neighbours<kField>(a, entry, other, beside));
+      difference[a] = differences<kField>(
+          a, other, shared_.template neighbours<kField>(a, entry, other, beside));
       if (!absorbs(a, z)) continue;
       absorb(shared_.template entry<kField>(a, z), shared_.memory(a, ring) + 2 * kField * kStride,
              kStride, difference[a]);
@@ -167,15 +184,15 @@ class March {
 #pragma unroll
     for (int a = 0; a < 3; ++a) {
       scale[a] = kAtBoundary ? shared_.template entry<kField>(a, z).scale
-                          : V::splat(plan_.inner_scale[kField][a]);
+                             : V::splat(plan_.inner_scale[kField][a]);
     }
-    advance_pack<kField>(plan_, words_[t + 1], Place<kField>{*this, z}, first_step_ + t, field, curl(difference, scale));
+    advance_pack<kField>(plan_, words_[t + 1], Place<kField>{*this, z}, first_step_ + t, field,
+                         curl(difference, scale));
   }
 
   /// Level t takes h at plane z and e at plane z + 1, and gives both at plane z, a step later.
   template <int t>
-  CURLWAVE_DEVICE void step_levels(int z, int ring, const Vec3<V>& e_above,
-                                              Vec3<V> h) {
+  CURLWAVE_DEVICE void step_levels(int z, int ring, const Vec3<V>& e_above, Vec3<V> h) {
     constexpr bool kIsLast = t + 1 == kLevels;
     if constexpr (kLoadsGainsEarly) load_gains(words_[t + 1]);
     Vec3<V> e = shared_.published(t, e_y_[t]);
@@ -183,35 +200,27 @@ class March {
     // Two entries take turns to hold H, so one barrier a level is enough.
     constexpr int kEntryOfH = kDeepestTileBlock + t % 2;
     shared_.template publish<kH>(kEntryOfH, h);
-    if constexpr (kIsLast && kLevels % 2 == 0) port_.make_room();
     __syncthreads();
     shared_.template publish<kE>(t, e_above);
     e_y_[t] = e_above[1];
-    if constexpr (t == 0) {
-      if (z + 2 < planes_.end + kLevels) fetch(z + 1, next_in_ring(ring));
-      if (z - kLevels >= planes_.begin) port_.send(z - kLevels);
-    }
+    if (t == 0 && z + 2 < planes_.end + kLevels) fetch(z + 1, next_in_ring(ring));
     const Vec3<V> below = h_below_[t];
     step_field<kE, t>(e, h, below, kEntryOfH, z, ring);
     h_below_[t] = h;
-    if constexpr (kIsLast && kLevels % 2 == 1) {  // the next pass starts with the same entry of H
-      port_.make_room();
-      __syncthreads();
-    }
+    if (kIsLast && kLevels % 2 == 1) __syncthreads();  // the next pass starts on this entry of H
     if constexpr (!kIsLast) {
       step_levels<t + 1>(z - 1, behind_in_ring(ring, 1), e, below);
     } else if (owns_ && z >= planes_.begin) {
-      port_.put(z, e, h);
+      store(z, e, h);
     }
   }
 
   const PlanView<Real>& plan_;
   const Layout& layout_;
-  const TileStates<Real>& states_;
+  const StatePair<Real>& states_;
   int first_step_;
   Range planes_;
   TileMemory<Real> shared_;
-  FieldPort<Real> port_;
   bool owns_;
   Vec3<V> gains_{};
   // What each level keeps from one plane to the next, besides Ex and Ez in shared memory.
@@ -223,24 +232,18 @@ class March {
 template <class Real, int kSteps>
 __global__ void __launch_bounds__(kTileThreads, 1)
     step_tiles(const __grid_constant__ PlanView<Real> plan,
-               const __grid_constant__ TileStates<Real> states, const Tile* tiles, int first_step) {
+               const __grid_constant__ StatePair<Real> states, const Tile* tiles, int first_step) {
   constexpr int kLanes = Pack<Real>::kLanes;
   const Tile tile = tiles[blockIdx.x];
   if (threadIdx.x >= tile.threads(kLanes)) return;
   const int packs = tile.loaded[0].size() / kLanes;
   const int column = threadIdx.x % packs;
   const int row = threadIdx.x / packs;
-#ifdef CW_TIMES
-  if (threadIdx.x == 0) g_times[2 * blockIdx.x] = clock64();
-#endif
   if (tile.meets_boundary(plan.layout)) {
     March<Real, kSteps, true>(plan, tile, states, first_step, column, row).run();
   } else {
     March<Real, kSteps, false>(plan, tile, states, first_step, column, row).run();
   }
-#ifdef CW_TIMES
-  if (threadIdx.x == 0) g_times[2 * blockIdx.x + 1] = clock64();
-#endif
 }
 
 template <class Real>
@@ -251,7 +254,7 @@ const std::array kKernels{step_tiles<Real, kTileDepths[0]>, step_tiles<Real, kTi
 
 template <class Real>
 int BlockedKernels<Real>::steps(const PlanView<Real>& plan, const TileList& tiles,
-                                const TileStates<Real>& states, int first_step, int most_steps) {
+                                const StatePair<Real>& states, int first_step, int most_steps) {
   std::size_t i = 0;
   while (kTileDepths[i] > most_steps) ++i;
   kKernels<Real>[i]<<<tiles.count, kTileThreads, tiles.shared_bytes>>>(plan, states, tiles.tiles,

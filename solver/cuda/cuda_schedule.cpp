@@ -5,7 +5,6 @@
 #include "solver/cuda/check.hpp"
 #include "solver/cuda/kernels.hpp"
 #include "solver/cuda/memory.hpp"
-#include "solver/cuda/tensor_maps.hpp"
 #include "solver/plan/plan_view.hpp"
 #include "solver/step/state_access.hpp"
 
@@ -33,7 +32,7 @@ class PinnedSamples final : public Samples {
 template <class Real>
 class CudaSchedule final : public Schedule {
  public:
-  CudaSchedule(const Plan& plan, const Gpu& gpu, std::vector<Tile> tiles)
+  CudaSchedule(const Plan& plan, const std::vector<Tile>& tiles)
       : view_(make_view<Real>(plan, [this](const auto& table) { return arena_.store(table); })),
         depth_(plan.blocking.depth),
         states_{new_state()} {
@@ -48,15 +47,10 @@ class CudaSchedule final : public Schedule {
     if (tiles.empty()) return;
 
     states_.to = new_state();
-    if (gpu.has_copy_engine()) {
-      const std::vector<BoxShape> shapes = number_shapes(tiles);
-      states_.from_maps = arena_.store(tensor_maps(layout(), states_.from, sizeof(Real), shapes));
-      states_.to_maps = arena_.store(tensor_maps(layout(), states_.to, sizeof(Real), shapes));
-    }
     tiles_ = {arena_.store(tiles), static_cast<int>(tiles.size()), 0};
     for (const Tile& tile : tiles) {
       tiles_.shared_bytes =
-          std::max(tiles_.shared_bytes, shared_bytes_of(tile, layout(), sizeof(Real), gpu.has_copy_engine()));
+          std::max(tiles_.shared_bytes, shared_bytes_of(tile, layout(), sizeof(Real)));
     }
   }
 
@@ -67,7 +61,7 @@ class CudaSchedule final : public Schedule {
       if (blocked()) {
         step += BlockedKernels<Real>::steps(view_, tiles_, states_, step,
                                             std::min(depth_, steps - step));
-        states_ = states_.swapped();
+        std::swap(states_.from, states_.to);
       } else {
         SplitKernels<Real>::step(view_, state(), step++);
       }
@@ -151,7 +145,7 @@ class CudaSchedule final : public Schedule {
   std::shared_ptr<PinnedPool> pool_ = std::make_shared<PinnedPool>();
   PlanView<Real> view_;
   int depth_;
-  TileStates<Real> states_;  // split has only `from`
+  StatePair<Real> states_;  // split has only `from`
   Real* signals_ = nullptr;
   double* columns_ = nullptr;
   std::uint64_t* hash_ = nullptr;
@@ -162,7 +156,7 @@ class CudaSchedule final : public Schedule {
 }  // namespace
 
 std::unique_ptr<Schedule> make_schedule(const Plan& plan, Precision precision, const Gpu& gpu,
-                                        std::vector<Tile> tiles) {
+                                        const std::vector<Tile>& tiles) {
   check(cudaSetDevice(gpu.index), "starting the device");
   return with_real(precision, [&](auto zero) -> std::unique_ptr<Schedule> {
     using Real = decltype(zero);
@@ -171,7 +165,7 @@ std::unique_ptr<Schedule> make_schedule(const Plan& plan, Precision precision, c
                                  gpu.shared_bytes),
             "reserving shared memory for " + kernel.name);
     }
-    return std::make_unique<CudaSchedule<Real>>(plan, gpu, std::move(tiles));
+    return std::make_unique<CudaSchedule<Real>>(plan, tiles);
   });
 }
 

@@ -18,12 +18,17 @@ KernelUsage usage_of(const KernelEntry& kernel, Precision precision, const Gpu& 
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel.function), action);
   int resident = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.function, kernel.threads, 0),
-        action);
+  check(
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel.function, kernel.threads, 0),
+      action);
   const double slots = attribute(cudaDevAttrMaxThreadsPerMultiProcessor, gpu.index);
-  return {kernel.name,    precision,     attributes.numRegs,
+  return {kernel.name,
+          precision,
+          attributes.numRegs,
           static_cast<int>(attributes.localSizeBytes),
-          kernel.threads, kernel.blocks, resident * kernel.threads / slots};
+          kernel.threads,
+          kernel.blocks,
+          resident * kernel.threads / slots};
 }
 
 }  // namespace

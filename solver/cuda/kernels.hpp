@@ -31,27 +31,17 @@ struct TileList {
   int shared_bytes = 0;
 };
 
-/// A CUtensorMap, which only the driver and the copy engine read.
-struct alignas(64) TensorMap {
-  std::array<std::uint64_t, 16> bits;
-};
-
-/// The two copies of the state. Their maps exist where the GPU has a copy engine.
 template <class Real>
-struct TileStates {
+struct StatePair {
   Real* from = nullptr;
   Real* to = nullptr;
-  const TensorMap* from_maps = nullptr;
-  const TensorMap* to_maps = nullptr;
-
-  TileStates swapped() const { return {to, from, to_maps, from_maps}; }
 };
 
 template <class Real>
 struct BlockedKernels {
   /// Takes the real cells from one copy into the other, and returns by how many steps.
-  static int steps(const PlanView<Real>& plan, const TileList& tiles, const TileStates<Real>& states,
- int first_step, int most_steps);
+  static int steps(const PlanView<Real>& plan, const TileList& tiles, const StatePair<Real>& states,
+                   int first_step, int most_steps);
   static std::vector<KernelEntry> entries();
 };
 

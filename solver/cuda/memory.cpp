@@ -14,7 +14,9 @@ namespace curlwave::cuda {
 // A failure to release has no remedy, and an earlier check has reported its cause.
 void DeviceArena::Release::operator()(void* memory) const noexcept { cudaFree(memory); }
 void PinnedBuffer::Release::operator()(void* memory) const noexcept { cudaFreeHost(memory); }
-void PinnedBuffer::Release::operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
+void PinnedBuffer::Release::operator()(cudaEvent_t event) const noexcept {
+  cudaEventDestroy(event);
+}
 
 void* DeviceArena::allocate(std::size_t bytes, std::string_view purpose) {
   if (bytes == 0) return nullptr;

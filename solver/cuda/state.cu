@@ -11,11 +11,12 @@ namespace curlwave::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kResidentBlocks = 8;
+constexpr int kResidentBlocks = 6;
 
 /// Every kernel here strides over its items, so the number of blocks can be capped.
 unsigned blocks_for(std::int64_t items) {
-  return static_cast<unsigned>(std::min<std::int64_t>(divide_up<std::int64_t>(items, kThreads), 8192));
+  return static_cast<unsigned>(
+      std::min<std::int64_t>(divide_up<std::int64_t>(items, kThreads), 8192));
 }
 
 template <class Work>
@@ -115,8 +116,8 @@ void StateKernels<Real>::energy_by_band(const PlanView<Real>& plan, const Real* 
 template <class Real>
 void StateKernels<Real>::hash(const Layout& layout, const Real* state, std::uint64_t* sum) {
   const Region nodes = layout.all_nodes();
-  hash_fields<<<blocks_for(cell_count(nodes)), kThreads>>>(layout, state, nodes,
- reinterpret_cast<unsigned long long*>(sum));
+  hash_fields<<<blocks_for(cell_count(nodes)), kThreads>>>(
+      layout, state, nodes, reinterpret_cast<unsigned long long*>(sum));
   check_launch("hash_fields");
 }
 

@@ -10,12 +10,12 @@ namespace curlwave::cuda {
 
 template <class T>
 CURLWAVE_DEVICE T& in_shared(int byte) {
-  extern __shared__ __align__(kCopyAlignment) char shared[];
+  extern __shared__ __align__(kPackBytes) char shared[];
   return *reinterpret_cast<T*>(shared + byte);
 }
 
 /// What a thread seldom needs, and so keeps out of its registers.
-enum Note { kX, kY, kArrivedWord, kDeparture, kNotes };
+enum Note { kX, kY, kArrivedWord };
 
 template <class Real>
 class TileMemory {
@@ -34,10 +34,11 @@ class TileMemory {
   using PerThread = std::array<T, kWarp>;
 
   struct WarpExchange {
+    std::array<PerThread<V>, kComponents> arrived;
     std::array<PerThread<V>, kExchangeEntries> x;
     std::array<PerThread<V>, kExchangeEntries> z;
     std::array<PerThread<Edge>, kExchangeEntries> edge;
-    std::array<PerThread<int>, kNotes> notes;
+    std::array<PerThread<int>, kPackBytes / sizeof(int)> notes;
   };
   static constexpr int kRecordBytes = exchange_record_bytes(sizeof(Real));
   static_assert(sizeof(WarpExchange) == kWarp * kRecordBytes);
@@ -55,8 +56,7 @@ class TileMemory {
   static constexpr int kMemoryStride = kWarp * kLanes;
 
   /// Fills the tile's tables and clears its exchange. A barrier must follow.
-  CURLWAVE_DEVICE TileMemory(const PlanView<Real>& plan, const Tile& tile, int column,
-                                        int row) {
+  CURLWAVE_DEVICE TileMemory(const PlanView<Real>& plan, const Tile& tile, int column, int row) {
     const Layout& layout = plan.layout;
     const int thread = threadIdx.x;
     const int threads = tile.threads(kLanes);
@@ -65,14 +65,13 @@ class TileMemory {
     const int y = tile.loaded[1].begin + row;
 
     // The record after the last thread's stays zero, so the tile's edge acts as a wall.
-    const int start = tile.exchange_start(sizeof(Real));
-    const auto pack_of = [&](int t) { return start + interleaved(t, kRecordBytes, sizeof(V)); };
+    const auto pack_of = [&](int t) { return interleaved(t, kRecordBytes, sizeof(V)); };
     const auto edge_of = [&](int t) {
-      return start + interleaved(t, kRecordBytes, sizeof(Edge)) + int{offsetof(WarpExchange, edge)};
+      return interleaved(t, kRecordBytes, sizeof(Edge)) + int{offsetof(WarpExchange, edge)};
     };
     own_ = pack_of(thread);
     own_edge_ = edge_of(thread);
-    notes_ = start + interleaved(thread, kRecordBytes, sizeof(int)) + offsetof(WarpExchange, notes);
+    notes_ = interleaved(thread, kRecordBytes, sizeof(int)) + offsetof(WarpExchange, notes);
     note(kX) = x;
     note(kY) = y;
     edge_beside_[kE] = edge_of(column > 0 ? thread - 1 : threads);
@@ -84,8 +83,9 @@ class TileMemory {
 
     int next = tile.memory_start(sizeof(Real));
     const int slab_packs = layout.cells_in_slabs(0, tile.loaded[0]) / kLanes;
-    const Index3 rank{row * slab_packs + layout.cells_in_slabs(0, {tile.loaded[0].begin, x}) / kLanes,
-                      layout.cells_in_slabs(1, {tile.loaded[1].begin, y}) * packs + column, thread};
+    const Index3 rank{
+        row * slab_packs + layout.cells_in_slabs(0, {tile.loaded[0].begin, x}) / kLanes,
+        layout.cells_in_slabs(1, {tile.loaded[1].begin, y}) * packs + column, thread};
 #pragma unroll
     for (int a = 0, first = 0; a < 3; ++a) {
       const int count = tile.absorbing_threads(layout, a, kLanes);
@@ -107,7 +107,7 @@ class TileMemory {
     entries_[2] = next - planes.begin * static_cast<int>(sizeof(RowEntries));
     if (row == 0) {
       in_shared<ColumnEntries>(entries_[0]).by_field = {axis_entry<kE, V>(plan, 0, x),
-                                                 axis_entry<kH, V>(plan, 0, x)};
+                                                        axis_entry<kH, V>(plan, 0, x)};
     }
     if (column == 0) in_shared<RowEntries>(entries_[1]) = plan.along_yz[0][y];
     for (int z = planes.begin + thread; z < planes.end; z += threads) {
@@ -116,7 +116,10 @@ class TileMemory {
   }
 
   CURLWAVE_DEVICE int& note(Note which) const {
- return in_shared<int>(notes_ + which * sizeof(PerThread<int>)); }
+    return in_shared<int>(notes_ + which * sizeof(PerThread<int>));
+  }
+
+  CURLWAVE_DEVICE V& arrived(int slot) const { return exchange(own_).arrived[slot][0]; }
 
   /// Offers a field to the neighbours: E to those before this thread, H to those after it.
   template <Field kField>
@@ -135,11 +138,12 @@ class TileMemory {
   /// The neighbours that drive `kField`, given the other field here and in the plane beside.
   template <Field kField>
   CURLWAVE_DEVICE Transverse<V> neighbours(int axis, int entry, const Vec3<V>& here,
-                                                      const Vec3<V>& beside) const {
+                                           const Vec3<V>& beside) const {
     constexpr int kShift = kNeighbourShift<kField>;
     if (axis == 0) {
       const Edge outside = edge(edge_beside_[kField], entry);
-      return {here[1].template shifted<kShift>(outside.y), here[2].template shifted<kShift>(outside.z)};
+      return {here[1].template shifted<kShift>(outside.y),
+              here[2].template shifted<kShift>(outside.z)};
     }
     const WarpExchange& row = exchange(row_beside_[kField]);
     if (axis == 1) return {row.z[entry][0], row.x[entry][0]};
@@ -156,7 +160,8 @@ class TileMemory {
   template <Field kField>
   CURLWAVE_DEVICE AxisEntry<V> entry(int axis, int z) const {
     if (axis == 0) return in_shared<ColumnEntries>(entries_[0]).by_field[kField];
-    return splat<V>(in_shared<RowEntries>(entries_[axis] + (axis == 2 ? z : 0) * sizeof(RowEntries))[kField]);
+    return splat<V>(
+        in_shared<RowEntries>(entries_[axis] + (axis == 2 ? z : 0) * sizeof(RowEntries))[kField]);
   }
 
  private:
@@ -165,9 +170,7 @@ class TileMemory {
   }
 
   /// A warp's exchange, shifted so that one thread's packs come first.
-  CURLWAVE_DEVICE static WarpExchange& exchange(int pack) {
-    return in_shared<WarpExchange>(pack);
-  }
+  CURLWAVE_DEVICE static WarpExchange& exchange(int pack) { return in_shared<WarpExchange>(pack); }
   CURLWAVE_DEVICE static Edge& edge(int first, int entry) {
     return in_shared<Edge>(first + entry * sizeof(PerThread<Edge>));
   }

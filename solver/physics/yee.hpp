@@ -22,10 +22,11 @@ inline constexpr int kNeighbourShift = kField == kH ? 1 : -1;
 
 /// The differences along one axis, upper minus lower, of the field that drives `kField`.
 template <Field kField, class V>
-CURLWAVE_HD Transverse<V> differences(int axis, const Vec3<V>& here, const Transverse<V>& neighbour) {
+CURLWAVE_HD Transverse<V> differences(int axis, const Vec3<V>& here,
+                                      const Transverse<V>& neighbour) {
   const V& first = here[(axis + 1) % 3];
   const V& second = here[(axis + 2) % 3];
-  if (kNeighbourShift<kField> > 0) return {neighbour[0] - first, neighbour[1] - second};
+  if (kNeighbourShift < kField >> 0) return {neighbour[0] - first, neighbour[1] - second};
   return {first - neighbour[0], second - neighbour[1]};
 }
 
@@ -37,8 +38,7 @@ CURLWAVE_HD Vec3<V> curl(const Vec3<Transverse<V>>& difference, const Vec3<V>& s
   for (int c = 0; c < 3; ++c) {
     const int next = (c + 1) % 3;
     const int last = (c + 2) % 3;
-    result[c] =
-        mul_sub(difference[next][0], scale[next], difference[last][1] * scale[last]);
+    result[c] = mul_sub(difference[next][0], scale[next], difference[last][1] * scale[last]);
   }
   return result;
 }

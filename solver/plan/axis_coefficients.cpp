@@ -36,7 +36,8 @@ std::vector<AxisEntries> axis_coefficients(const Scene& scene, const Grid& grid,
       const bool staggered = field == kH;
       if (!line.is_live(node, staggered)) continue;
       const double depth = depth_in_pml(line, node + (staggered ? 0.5 : 0));
-      const double decay = std::exp(-cells_a_step * pml_profile(depth, scene.boundaries.layer_cells));
+      const double decay =
+          std::exp(-cells_a_step * pml_profile(depth, scene.boundaries.layer_cells));
       entries[node][field] = {(field == kE ? travel : -travel) / line.measure(node, staggered),
                               depth > 0 ? decay : 0, decay - 1};
     }

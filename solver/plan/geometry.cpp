@@ -73,7 +73,8 @@ Spans spans_of(const GridAxis& axis, int node, bool staggered) {
                     std::clamp(high, first + axis.tolerance(), last)}}};
 }
 
-/// Where to cut a voxel that several bodies cross: on a box's face, which is exact, or else in half.
+/// Where to cut a voxel that several bodies cross: on a box's face, which is exact, or else in
+/// half.
 std::pair<int, double> best_cut(const Box& voxel, Bodies bodies) {
   for (const Body* body : bodies) {
     const Box* box = std::get_if<Box>(&body->shape);

@@ -14,8 +14,8 @@ StateArray append(Layout& layout, StateArray array, int pitch, Index3 halo) {
   array.pitch = pitch;
   array.row_stride = std::int64_t{array.components} * pitch;
   array.plane_stride = array.row_stride * (cells[1].size() + 2 * halo[1]);
-  array.origin =
-      layout.size - array.offset(cells[0].begin, cells[1].begin - halo[1], cells[2].begin - halo[2]);
+  array.origin = layout.size -
+                 array.offset(cells[0].begin, cells[1].begin - halo[1], cells[2].begin - halo[2]);
   layout.size += round_up(array.plane_stride * (cells[2].size() + 2 * halo[2]), kAlignment);
   return array;
 }

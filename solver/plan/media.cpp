@@ -86,7 +86,8 @@ class Mesher {
     return blocks;
   }
 
-  void append_block(const Index3& first, int fill, Bodies bodies, std::vector<double>& blocks) const {
+  void append_block(const Index3& first, int fill, Bodies bodies,
+                    std::vector<double>& blocks) const {
     for (const Field field : kFields) {
       const MediaTables& tables = media_.tables[field];
       if (!tables.varies()) continue;
@@ -95,7 +96,9 @@ class Mesher {
       for (int i = 0; i < kGainsPerBlock; ++i) {
         const Index3 node{node_at(0, first[0] + i % kRunLength), node_at(1, first[1]),
                           node_at(2, first[2])};
-        const auto response = fill >= 0 ? geometry_.bulk_response(field, fill) : geometry_.node_response(field, i / kRunLength, node, bodies);
+        const auto response = fill >= 0
+                                  ? geometry_.bulk_response(field, fill)
+                                  : geometry_.node_response(field, i / kRunLength, node, bodies);
         blocks[start + i] = response.gain;
         if (tables.view.lossy) blocks[start + kGainsPerBlock + i] = response.keep;
       }

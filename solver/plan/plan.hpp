@@ -34,7 +34,8 @@ struct Plan {
   std::vector<Signal> signals;
   std::vector<ProbeTaps> probes;  // by monitor; empty for other kinds
   int tap_count = 0;
-  /// A stored 1 in V/m: a power of two that brings the fields near 1, where squares cannot overflow.
+  /// A stored 1 in V/m: a power of two that brings the fields near 1, where squares cannot
+  /// overflow.
   double field_unit = 1;
 
   /// The most steps in one call of a schedule, which bounds its buffers.

@@ -24,17 +24,16 @@ PlanView<Real> make_view(const Plan& plan, Store store) {
   PlanView<Real> view;
   view.layout = plan.layout;
 
-  std::vector<std::array<RunEntry<Real>, 2>> along_x(plan.layout.runs_per_row);
-  for (int x = 0; x < plan.layout.extent[0]; ++x) {
-    for (const Field field : kFields) {
+  for (const Field field : kFields) {
+    AxisEntry<std::vector<Real>> arrays;
+    for (int x = 0; x < plan.layout.fields.cells[0].end; ++x) {
       const auto entry = detail::stored_entry<Real>(plan, 0, x, field);
-      RunEntry<Real>& run = along_x[x / kRunLength][field];
-      run.scale[cell_in_run(x)] = entry.scale;
-      run.decay[cell_in_run(x)] = entry.decay;
-      run.feed[cell_in_run(x)] = entry.feed;
+      arrays.scale.push_back(entry.scale);
+      arrays.decay.push_back(entry.decay);
+      arrays.feed.push_back(entry.feed);
     }
+    view.along_x[field] = {store(arrays.scale), store(arrays.decay), store(arrays.feed)};
   }
-  view.along_x = store(along_x);
   for (int a = 1; a < 3; ++a) {
     std::vector<std::array<AxisEntry<Real>, 2>> entries;
     for (int i = -kAxisMargin; i < plan.layout.extent[a] + kAxisMargin; ++i) {

@@ -77,18 +77,14 @@ struct alignas(16) AxisEntry {
   T feed{};  // 0 outside the PML
 };
 
-/// Along x the entries differ between the lanes of a pack, so they are stored a run at a time.
-template <class Real>
-using RunEntry = AxisEntry<std::array<Real, kRunLength>>;
-
 /// Everything that a kernel reads besides the state, in the memory of the back end.
 template <class Real>
 struct PlanView {
   Layout layout;
-  const std::array<RunEntry<Real>, 2>* along_x = nullptr;                // [run][field]
+  std::array<AxisEntry<const Real*>, 2> along_x;  // by field: arrays, to load a pack from
   std::array<const std::array<AxisEntry<Real>, 2>*, 2> along_yz{};  // [axis - 1][position][field]
-  std::array<Vec3<Real>, 2> inner_scale{};  // by field, away from walls
-  std::array<MediaView<Real>, 2> media;      // by field
+  std::array<Vec3<Real>, 2> inner_scale{};                          // by field, away from walls
+  std::array<MediaView<Real>, 2> media;                             // by field
   const RunWord* runs = nullptr;
   const RunSites* sites = nullptr;
   const Injection<Real>* injections = nullptr;

@@ -1,20 +1,21 @@
 #include "solver/plan/tiles.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <functional>
 #include <limits>
-#include <numeric>
 #include <queue>
 #include <utility>
 
 namespace curlwave {
 namespace {
 
-double knob(const char* name, double fallback) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : fallback;
-}
+// Costs are in units of one thread's work on one plane, and were fitted to tiles timed on an H100.
+constexpr double kPlaneOverhead = 400;
+constexpr double kRowOverhead = 1.5;
+constexpr double kMemoryRecordCost = 0.4;
+constexpr double kDivergenceCost = 0.35;
+constexpr double kCostDoubt = 0.4;
+constexpr int kLongestMarch = 128;
 
 using Tiles = std::vector<Tile>;
 
@@ -52,7 +53,8 @@ class Tiler {
       if (layer.empty()) return {};
       cap_tiles.insert(cap_tiles.end(), layer.begin(), layer.end());
     }
-    const Tiles columns = cheapest_layer({middle.begin, std::min(middle.end, middle.begin + kLongestMarch)});
+    const Tiles columns =
+        cheapest_layer({middle.begin, std::min(middle.end, middle.begin + kLongestMarch)});
     return columns.empty() ? Tiles{} : best_balanced(columns, middle, cap_tiles);
   }
 
@@ -69,22 +71,16 @@ class Tiler {
 
   bool fits(const Tile& tile) const {
     return tile.threads(lanes_) <= kTileThreads &&
- std::max(tile.loaded[0].size(), tile.loaded[1].size()) <= kLongestCopyEdge &&
-           shared_bytes_of(tile, layout_, limits_.real_bytes, limits_.copy_engine) <= limits_.shared_bytes;
+           shared_bytes_of(tile, layout_, limits_.real_bytes) <= limits_.shared_bytes;
   }
 
-  /// Relative time, in units of one thread's work on one plane.
   double cost(const Tile& tile) const {
-
-
-
-
     const int threads = tile.threads(lanes_);
     // Every warp has a few lanes in the PML along x, and the others wait for them.
     const bool diverges = tile.absorbing_threads(layout_, 0, lanes_) > 0;
     const double plane = kPlaneOverhead + kRowOverhead * tile.loaded[1].size() +
-                         threads * (diverges ? 1 + kPmlX : 1) +
-                         kPml * tile.memory_records(layout_, lanes_);
+                         threads * (diverges ? 1 + kDivergenceCost : 1) +
+                         kMemoryRecordCost * tile.memory_records(layout_, lanes_);
     return plane * (tile.owned[2].size() + 2 * limits_.depth + 2);
   }
 
@@ -126,7 +122,6 @@ class Tiler {
 
   Tiles cheapest_layer(Range z) const {
     const int sectors = divide_up(layout_.nodes[0], 2 * lanes_);
-    if (const int forced = static_cast<int>(knob("CW_STRIPS", 0))) return layer_of(forced, z);
     Tiles best;
     double least = std::numeric_limits<double>::infinity();
     int tried = 0;
@@ -155,15 +150,15 @@ class Tiler {
       ends.push(end);
       last = std::max(last, end);
     }
-    return last;
+    // The costs know nothing of materials, and an error in a long tile's costs more.
+    return last + kCostDoubt * cost(tiles.front());
   }
 
   /// Cuts the columns along z into the number of pieces that ends soonest.
   Tiles best_balanced(const Tiles& columns, Range planes, const Tiles& caps) const {
     constexpr int kChoices = 16;
-    int fewest = divide_up(planes.size(), kLongestMarch);
-    int most = std::min(fewest + kChoices, planes.size());
-    if (const int forced = static_cast<int>(knob("CW_PIECES", 0))) fewest = most = forced;
+    const int fewest = divide_up(planes.size(), kLongestMarch);
+    const int most = std::min(fewest + kChoices, planes.size());
     Tiles best;
     double soonest = std::numeric_limits<double>::infinity();
     for (int pieces = fewest; pieces <= most; ++pieces) {
@@ -175,9 +170,6 @@ class Tiler {
         }
       }
       tiles.insert(tiles.end(), caps.begin(), caps.end());
-      if (knob("CW_SORT", 1) != 0)
-        std::stable_sort(tiles.begin(), tiles.end(),
-                         [&](const Tile& a, const Tile& b) { return cost(a) > cost(b); });
       if (const double end = makespan(tiles); end < soonest) {
         soonest = end;
         best = std::move(tiles);
@@ -189,15 +181,14 @@ class Tiler {
   const Layout& layout_;
   TileLimits limits_;
   int lanes_;
-  int kLongestMarch = static_cast<int>(knob("CW_LONGEST", 128));
-  double kPlaneOverhead = knob("CW_OVERHEAD", 150), kRowOverhead = knob("CW_ROW", 1.5), kPml = knob("CW_PML", 0.4), kPmlX = knob("CW_PMLX", 0.2);
 };
 
 }  // namespace
 
-int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes, bool copy_engine) {
-  const int departing = tile.owned[0].size() * tile.owned[1].size() * kComponents * real_bytes;
-  return tile.departures_start(layout, real_bytes) + (copy_engine ? departing : 0);
+int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes) {
+  return tile.tables_start(layout, real_bytes) +
+         tile.loaded[0].size() * real_bytes / kPackBytes * kColumnEntryBytes +
+         (tile.loaded[1].size() + tile.tabled_planes().size()) * row_entry_bytes(real_bytes);
 }
 
 std::vector<Tile> plan_tiles(const Layout& layout, const TileLimits& limits) {

@@ -9,31 +9,21 @@
 
 namespace curlwave {
 
-#ifndef CW_T
-#define CW_T 4
-#endif
-#ifndef CW_THREADS
-#define CW_THREADS 384
-#endif
-inline constexpr int kDeepestTileBlock = CW_T;
+inline constexpr int kDeepestTileBlock = 4;
 /// The time blocks that kernels exist for. Fewer steps than the deepest are made up of the others.
 inline constexpr std::array kTileDepths{kDeepestTileBlock, 2, 1};
-inline constexpr int kTileThreads = CW_THREADS;
+inline constexpr int kTileThreads = 384;  // the most that leave each 168 registers
 inline constexpr int kPackBytes = 16;
 
 inline constexpr int kWarp = 32;
 
-inline constexpr int kCopyAlignment = 128;
-inline constexpr int kLongestCopyEdge = 256;
+// A tile's shared memory holds the following, in order.
 
-// A tile's shared memory holds a header, the plane that is arriving, then these in order, and last,
-// if a copy engine sends it, the plane that is departing.
-inline constexpr int kTileHeaderBytes = kCopyAlignment;
-
-/// For each thread: what its neighbours read of E at each level and of H, and a few notes.
+/// For each thread: its next plane, what its neighbours read of E at each level and of H, and a few
+/// notes.
 inline constexpr int kExchangeEntries = kDeepestTileBlock + 2;
 constexpr int exchange_record_bytes(int real_bytes) {
-  return kExchangeEntries * (2 * kPackBytes + 2 * real_bytes) + kPackBytes;
+  return kExchangeEntries * (2 * kPackBytes + 2 * real_bytes) + (kComponents + 1) * kPackBytes;
 }
 
 /// For each thread and PML that it meets: the memory of each level's plane, and of the next plane.
@@ -47,8 +37,6 @@ constexpr int row_entry_bytes(int real_bytes) { return 8 * real_bytes; }
 struct Tile {
   Region owned;
   Region loaded;  // with the halo
-  int load_shape = 0;  // for the copy engine
-  int store_shape = 0;
 
   CURLWAVE_HD int threads(int lanes) const { return loaded[0].size() / lanes * loaded[1].size(); }
 
@@ -74,22 +62,13 @@ struct Tile {
            absorbing_threads(layout, 2, lanes);
   }
 
-  CURLWAVE_HD int exchange_start(int real_bytes) const {
-    const int field_bytes = 3 * threads(kPackBytes / real_bytes) * kPackBytes;
-    return kTileHeaderBytes + 2 * round_up(field_bytes, kCopyAlignment);
-  }
   CURLWAVE_HD int memory_start(int real_bytes) const {
-    return exchange_start(real_bytes) +
-           round_up(threads(kPackBytes / real_bytes) + 1, kWarp) * exchange_record_bytes(real_bytes);
+    return round_up(threads(kPackBytes / real_bytes) + 1, kWarp) *
+           exchange_record_bytes(real_bytes);
   }
   CURLWAVE_HD int tables_start(const Layout& layout, int real_bytes) const {
     return memory_start(real_bytes) +
            round_up(memory_records(layout, kPackBytes / real_bytes), kWarp) * kMemoryRecordBytes;
-  }
-  CURLWAVE_HD int departures_start(const Layout& layout, int real_bytes) const {
-    const int tables = loaded[0].size() * real_bytes / kPackBytes * kColumnEntryBytes +
-                       (loaded[1].size() + tabled_planes().size()) * row_entry_bytes(real_bytes);
-    return tables_start(layout, real_bytes) + round_up(tables, kCopyAlignment);
   }
   CURLWAVE_HD Range tabled_planes() const {
     return {loaded[2].begin - kDeepestTileBlock, owned[2].end + kDeepestTileBlock};
@@ -101,12 +80,12 @@ struct TileLimits {
   int shared_bytes = 0;  // a block
   int real_bytes = 4;
   int depth = kDeepestTileBlock;
-  bool copy_engine = false;
 };
 
-int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes, bool copy_engine);
+int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes);
 
-/// Tiles that own each real cell once, the costliest first; none if the limits leave no room.
+/// Tiles that own each real cell once, neighbours together and the short ones last;
+/// none if the limits leave no room.
 std::vector<Tile> plan_tiles(const Layout& layout, const TileLimits& limits);
 
 }  // namespace curlwave

@@ -43,17 +43,16 @@ void explain(const Scene& scene, const Material& here, bool in_pml, Divergence& 
   } else if (has_gain(scene)) {
     const auto media = media_in_use(scene);
     const Material& amplifier =
-        here.conductivity < 0 ? here : **std::find_if(media.begin(), media.end(), [](const auto* m) {
-          return m->conductivity < 0;
-        });
+        here.conductivity < 0 ? here
+                              : **std::find_if(media.begin(), media.end(),
+                                               [](const auto* m) { return m->conductivity < 0; });
     divergence.cause = fmt::format("'{}' has gain, which nothing saturates", amplifier.name);
     divergence.remedy = "lower the gain, add loss or shorten the run";
   } else if (in_pml || !scene.objects.empty()) {
     divergence.cause =
         "the PML amplifies fields that reach it as backward or evanescent waves, as from a "
         "periodic structure, a conductor or a resonator close to it";
-    divergence.remedy =
-        "leave more uniform space before the PML, or raise boundaries.layer_cells";
+    divergence.remedy = "leave more uniform space before the PML, or raise boundaries.layer_cells";
   } else {
     divergence.cause = "nothing in the scene explains it, so the hardware may be at fault";
     divergence.remedy = "try `curlwave verify --repeat 3` on this scene, and another --backend";
@@ -73,7 +72,8 @@ Divergence locate(Simulation& simulation, std::string symptom) {
 
   Region around;
   for (int a = 0; a < 3; ++a) {
-    around[a] = {std::max(node[a] - kReach, 0), std::min(node[a] + kReach + 1, plan.layout.nodes[a])};
+    around[a] = {std::max(node[a] - kReach, 0),
+                 std::min(node[a] + kReach + 1, plan.layout.nodes[a])};
   }
   const Point position = plan.grid.position(static_cast<Field>(slot / 3), slot % 3, node);
   const Scene& scene = simulation.scene();

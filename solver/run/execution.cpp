@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <omp.h>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <functional>
@@ -72,7 +73,16 @@ void fit_to_cpu(const Grid& grid, const ExecutionOptions& options, Execution& ex
   execution.blocking.lanes = with_real(options.precision, [&](auto zero) {
     return cpu::kernels_for<decltype(zero)>(execution.instruction_set).lanes;
   });
-  if (execution.blocked) execution.blocking.depth = options.depth.value_or(cpu::preferred_depth(grid));
+  if (execution.blocked)
+    execution.blocking.depth = options.depth.value_or(cpu::preferred_depth(grid));
+}
+
+/// Such a grid stays in the GPU's cache, or makes tiles that are mostly halo.
+bool splits_faster(const Grid& grid) {
+  constexpr double kFewestCellsToBlock = 8e5;
+  return grid.cell_count() < kFewestCellsToBlock ||
+         std::any_of(grid.axes.begin(), grid.axes.end(),
+                     [](const GridAxis& axis) { return axis.collapsed(); });
 }
 
 void fit_to_gpu(const Scene& scene, const ExecutionOptions& options, double free,
@@ -89,6 +99,9 @@ void fit_to_gpu(const Scene& scene, const ExecutionOptions& options, double free
     execution.blocking.depth = 1;
   };
 
+  if (may_split && splits_faster(make_grid(scene))) {
+    return split_because("it is the faster on a small or flat grid");
+  }
   execution.blocking.depth = std::min(options.depth.value_or(kDeepestTileBlock), kDeepestTileBlock);
   const double two_copies = memory_need(scene, execution.blocking, options.precision, 2).device;
   if (two_copies > free) {
@@ -96,9 +109,10 @@ void fit_to_gpu(const Scene& scene, const ExecutionOptions& options, double free
     return split_because(fmt::format("two copies of the fields take {}, and the GPU has {} free",
                                      describe_bytes(two_copies), describe_bytes(free)));
   }
-  execution.tiles = plan_tiles(make_layout(make_grid(scene), execution.blocking),
-                               {gpu.multiprocessors, options.shared_bytes.value_or(gpu.shared_bytes),
-                                real_bytes, execution.blocking.depth, gpu.has_copy_engine()});
+  execution.tiles =
+      plan_tiles(make_layout(make_grid(scene), execution.blocking),
+                 {gpu.multiprocessors, options.shared_bytes.value_or(gpu.shared_bytes), real_bytes,
+                  execution.blocking.depth});
   if (execution.tiles.empty()) split_because("no tile fits this GPU's shared memory");
 }
 

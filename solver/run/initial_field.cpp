@@ -41,7 +41,8 @@ class PacketField {
  public:
   PacketField(const Plan& plan, const GaussianPacket& packet) : plan_(plan) {
     Index3 center{};
-    for (int a = 0; a < 3; ++a) center[a] = plan.grid.axes[a].stencil(packet.center[a], false).first;
+    for (int a = 0; a < 3; ++a)
+      center[a] = plan.grid.axes[a].stencil(packet.center[a], false).first;
     const double inverse_permittivity = plan.response_at(kE, 0, center).gain;
     const double inverse_permeability = plan.response_at(kH, 0, center).gain;
     const double index = 1 / std::sqrt(inverse_permittivity * inverse_permeability);
@@ -64,7 +65,8 @@ class PacketField {
     wanted[2] = planes;
     Patch potentials(grown(wanted, 1, 2));
     for_each_node(potentials.nodes(), [&](const Index3& node) {
-      for (int slot = 0; slot < kComponents; ++slot) potentials.at(node, slot) = potential(node, slot);
+      for (int slot = 0; slot < kComponents; ++slot)
+        potentials.at(node, slot) = potential(node, slot);
     });
     Patch fields(grown(wanted, 0, 1));
     for_each_node(fields.nodes(), [&](const Index3& node) {
@@ -132,7 +134,7 @@ class PacketField {
   }
 
   const Plan& plan_;
-  std::array<Point, 2> potential_{};  // by the field that it makes
+  std::array<Point, 2> potential_{};   // by the field that it makes
   Vec3<std::vector<Factor>> factors_;  // by half cells
 };
 

@@ -16,7 +16,8 @@ struct MemoryNeed {
   double host = 0;
 };
 
-/// `device_copies` of the state live on a GPU: 2 if blocked, 1 if split, and 0 for a run on the CPU.
+/// `device_copies` of the state live on a GPU: 2 if blocked, 1 if split, and 0 for a run on the
+/// CPU.
 MemoryNeed memory_need(const Scene& scene, Blocking blocking, Precision precision,
                        int device_copies);
 

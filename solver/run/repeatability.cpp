@@ -71,17 +71,17 @@ std::optional<std::string> first_difference(const Simulation& a, const Simulatio
     plane[2] = {z, z + 1};
     const Patch first = gather_patch(a.schedule(), plane);
     const Patch second = gather_patch(b.schedule(), plane);
-    const auto [left, right] =
-        std::mismatch(first.values().begin(), first.values().end(), second.values().begin(),
-                      [](double u, double v) { return u == v || (std::isnan(u) && std::isnan(v)); });
+    const auto [left, right] = std::mismatch(
+        first.values().begin(), first.values().end(), second.values().begin(),
+        [](double u, double v) { return u == v || (std::isnan(u) && std::isnan(v)); });
     if (left == first.values().end()) continue;
     const std::int64_t index = left - first.values().begin();
     const Index3 node = cell_at(plane, index / kComponents);
     const int slot = static_cast<int>(index % kComponents);
     const Point position = plan.grid.position(static_cast<Field>(slot / 3), slot % 3, node);
-    return fmt::format("{} of cell ({}, {}, {}), at {}, is {} and {}", component_name(slot), node[0],
-                       node[1], node[2], describe_position(position, a.scene().length_unit), *left,
-                       *right);
+    return fmt::format("{} of cell ({}, {}, {}), at {}, is {} and {}", component_name(slot),
+                       node[0], node[1], node[2],
+                       describe_position(position, a.scene().length_unit), *left, *right);
   }
   return std::nullopt;
 }
@@ -91,7 +91,8 @@ std::optional<std::string> find_mismatch(const MakeSimulation& make, int runs) {
   for (int run = 2; run <= runs; ++run) {
     const Trail next = trail_of(make);
     if (next == first) continue;
-    const auto parted = std::mismatch(first.begin(), first.end() - 1, next.begin(), next.end()).first;
+    const auto parted =
+        std::mismatch(first.begin(), first.end() - 1, next.begin(), next.end()).first;
     return fmt::format("run {} differs from run 1 by step {}. {}.", run, parted->first,
                        locate_mismatch(make, first.back().first, runs));
   }

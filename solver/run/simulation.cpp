@@ -23,7 +23,8 @@ SamplesPtr Simulation::advance(int steps) {
   const std::vector<double> signals = plan_.sample_signals(step(), steps);
   SamplesPtr taps = schedule_->advance(steps, signals);
   for (std::size_t i = 0; i < signals.size(); ++i) {
-    position_.energy.inject(plan_.signals[i % plan_.signals.size()].strength * std::abs(signals[i]));
+    position_.energy.inject(plan_.signals[i % plan_.signals.size()].strength *
+                            std::abs(signals[i]));
   }
   position_.step += steps;
   return taps;

@@ -48,7 +48,8 @@ class Stretch {
 
 std::vector<Range> plane_batches(const StateArray& array) {
   constexpr std::size_t kBatchValues = 1 << 19;
-  const auto size = static_cast<int>(std::max<std::size_t>(kBatchValues / packed_values(array, {0, 1}), 1));
+  const auto size =
+      static_cast<int>(std::max<std::size_t>(kBatchValues / packed_values(array, {0, 1}), 1));
   const int planes = array.needed[2].size();
   std::vector<Range> batches;
   for (int z = 0; z < planes; z += size) batches.push_back({z, std::min(z + size, planes)});

@@ -28,8 +28,8 @@ Timetable::Timetable(const Scene& scene, const Grid& grid)
   constexpr int kChecksInAPulse = 6;
   constexpr std::int64_t kWholeBlocks = 12;
   for (const Dipole& source : scene.sources) {
-    const std::int64_t interval =
-        round_up(grid.steps_between({source.waveform.end() / kChecksInAPulse, false}), kWholeBlocks);
+    const std::int64_t interval = round_up(
+        grid.steps_between({source.waveform.end() / kChecksInAPulse, false}), kWholeBlocks);
     if (interval >= health_every_) continue;
     pulse_health_every_ = std::min(pulse_health_every_, interval);
     pulses_end_ =

@@ -79,11 +79,13 @@ class Validator {
   void check_domain_keys() {
     const Domain& domain = scene_.domain;
     if (domain.size && domain.cell && domain.cells) {
-      error("domain.cells", "size, cell and cells are all given", "any two fix the third: remove one");
+      error("domain.cells", "size, cell and cells are all given",
+            "any two fix the third: remove one");
     } else if (!domain.size && !(domain.cell && domain.cells)) {
       error("domain", "the domain has no size", "give size, or both cell and cells");
     } else if (!domain.cell && !domain.cells && !excited_band(scene_)) {
-      error("domain", "no source has a wavelength to choose the cell size from", "give domain.cell");
+      error("domain", "no source has a wavelength to choose the cell size from",
+            "give domain.cell");
     } else if (domain.size == Point{}) {
       error("domain.size", "the domain is a point", "give at least one axis a length");
     }
@@ -134,9 +136,10 @@ class Validator {
     if (cells >= kDoubtful * (1 - 1e-9)) return;
     problems_.push_back(
         {cells < kFewest, cell_key(),
-         fmt::format("'{}' gets {:.2g} cells per wavelength at {}, so {}", material->name, cells,
-                     with_prefix(band->high, "Hz"),
-                     cells < kFewest ? "the wave cannot exist on the grid" : "its phase will drift"),
+         fmt::format(
+             "'{}' gets {:.2g} cells per wavelength at {}, so {}", material->name, cells,
+             with_prefix(band->high, "Hz"),
+             cells < kFewest ? "the wave cannot exist on the grid" : "its phase will drift"),
          fmt::format("cells of {} or less give {}", with_prefix(wavelength / kGood, "m"), kGood)});
   }
 
@@ -150,7 +153,8 @@ class Validator {
       const Sphere* sphere = std::get_if<Sphere>(&object.shape);
       const Box box = bounds(object.shape);
       const std::vector<Body> bodies = place_object(scene_, grid_, object);
-      if (!conductor && sphere == nullptr && std::min({box.size(0), box.size(1), box.size(2)}) == 0 &&
+      if (!conductor && sphere == nullptr &&
+          std::min({box.size(0), box.size(1), box.size(2)}) == 0 &&
           !is_flat_only_where_domain_is(box)) {
         error(key + ".size", "the box has no thickness", "only pec can be a sheet or a wire");
       } else if (bodies.empty() || overlap(bodies.front().shape, domain_box()) == Overlap::kNone) {
@@ -218,7 +222,8 @@ class Validator {
       const std::vector<DrivenNode> nodes = driven_nodes(grid_, source);
       const auto is_shorted = [&](const DrivenNode& driven) {
         return has_conductor &&
-               geometry.node_response(source.field, driven.component, driven.node, bodies).gain == 0;
+               geometry.node_response(source.field, driven.component, driven.node, bodies).gain ==
+                   0;
       };
       if (std::all_of(nodes.begin(), nodes.end(), is_shorted)) {
         error(key, "a wall or a perfect conductor shorts the dipole, so it radiates nothing",
@@ -250,9 +255,9 @@ class Validator {
   void check_monitors() {
     for (std::size_t i = 0; i < scene_.monitors.size(); ++i) {
       const Monitor& monitor = scene_.monitors[i];
-      require_inside(fmt::format("monitors.{}{}", i,
-                                 monitor.kind == Monitor::Kind::kProbe ? ".position" : ""),
-                     monitor.box);
+      require_inside(
+          fmt::format("monitors.{}{}", i, monitor.kind == Monitor::Kind::kProbe ? ".position" : ""),
+          monitor.box);
     }
   }
 
@@ -260,8 +265,9 @@ class Validator {
     const auto media = media_in_use(scene_);
     return std::any_of(media.begin(), media.end(),
                        [](const Material* medium) { return medium->conductivity > 0; }) ||
-           std::any_of(grid_.axes.begin(), grid_.axes.end(),
-                       [](const GridAxis& axis) { return axis.layer != std::array{0, 0}; });
+           std::any_of(grid_.axes.begin(), grid_.axes.end(), [](const GridAxis& axis) {
+             return axis.layer != std::array{0, 0};
+           });
   }
 
   void check_run() {

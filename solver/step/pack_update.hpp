@@ -16,9 +16,9 @@ CURLWAVE_HD AxisEntry<V> splat(const AxisEntry<Real>& entry) {
 template <Field kField, class V, class Real>
 CURLWAVE_HD AxisEntry<V> axis_entry(const PlanView<Real>& plan, int axis, int position) {
   if (axis == 0) {
-    const RunEntry<Real>& run = plan.along_x[unsigned(position) / kRunLength][kField];
-    const int cell = cell_in_run(position);
-    return {V::load(&run.scale[cell]), V::load(&run.decay[cell]), V::load(&run.feed[cell])};
+    const AxisEntry<const Real*>& arrays = plan.along_x[kField];
+    return {V::load(arrays.scale + position), V::load(arrays.decay + position),
+            V::load(arrays.feed + position)};
   }
   return splat<V>(plan.along_yz[axis - 1][position][kField]);
 }
@@ -85,8 +85,8 @@ CURLWAVE_HD void inject(const PlanView<Real>& plan, Range injections, int x, int
 
 /// Records the tapped cells of a pack in a site run, at the end of a step.
 template <class V, class Real>
-CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, int step,
-                             Field field, const Vec3<V>& values) {
+CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, int step, Field field,
+                             const Vec3<V>& values) {
   const RunSites& sites = plan.sites[word & kRunNumber];
   const std::uint32_t tapped = sites.tapped_cells;
   const int first_cell = cell_in_run(x);
@@ -107,7 +107,8 @@ CURLWAVE_HD void record_taps(const PlanView<Real>& plan, RunWord word, int x, in
 /// packs need to ask: `x()`; `gains(media, medium)` of a mixed run; and `is_original()`, whether
 /// this copy of the pack is the one that probes read.
 template <Field kField, class V, class Real, class Place>
-CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, const Place& place, int step, Vec3<V>& field, const Vec3<V>& curl) {
+CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, const Place& place,
+                              int step, Vec3<V>& field, const Vec3<V>& curl) {
   const MediaView<Real>& media = plan.media[kField];
   if (word < media.plain_words) [[likely]] {
     return advance_bulk<kField>(media, word, field, curl);

@@ -20,6 +20,7 @@ class RowUpdate {
     other_ = row + slot_of(kOther, 0) * pitch_;
     beside_[1] = other_ + kShift * layout.halo[1] * layout.fields.row_stride;
     beside_[2] = other_ + kShift * layout.halo[2] * layout.fields.plane_stride;
+    scale_x_ = plan.along_x[kField].scale;
     words_ = plan.runs + layout.run_index(0, y, z);
     const Index3 position{0, y, z};
     CURLWAVE_UNROLL
@@ -50,13 +51,17 @@ class RowUpdate {
         near[m] = a == 0 ? V::template load_shifted<kShift>(other_ + at) : V::load(beside_[a] + at);
       }
       difference[a] = differences<kField>(a, other, near);
+    }
+    // All loads come before the first branch, so that a GPU waits for them together.
+    const Vec3<V> scale{V::load(scale_x_ + x), scale_[1], scale_[2]};
+    const RunWord word = words_[unsigned(x) / kRunLength];
+    CURLWAVE_UNROLL
+    for (int a = 0; a < 3; ++a) {
       if (a == 0 ? x_side < 0 : memory_[a] == nullptr) continue;
       const StateArray& slab = plan_.layout.slabs[a][a == 0 ? x_side : 0];
-      absorb(axis_entry<kField, V>(plan_, a, position[a]), (a == 0 ? memory_row(slab) : memory_[a]) + x,
-             slab.pitch, difference[a]);
+      absorb(axis_entry<kField, V>(plan_, a, position[a]),
+             (a == 0 ? memory_row(slab) : memory_[a]) + x, slab.pitch, difference[a]);
     }
-    const Vec3<V> scale{axis_entry<kField, V>(plan_, 0, x).scale, scale_[1], scale_[2]};
-    const RunWord word = words_[unsigned(x) / kRunLength];
     advance_pack<kField>(plan_, word, Place{x}, step_, field, curl(difference, scale));
     CURLWAVE_UNROLL
     for (int c = 0; c < 3; ++c) field[c].store(own_ + c * pitch_ + x);
@@ -85,6 +90,7 @@ class RowUpdate {
   Real* own_;
   const Real* other_;
   const RunWord* words_;
+  const Real* scale_x_;
   // These three hold entries for y and z alone.
   Vec3<const Real*> beside_;
   Vec3<Real*> memory_;

@@ -12,7 +12,8 @@ namespace curlwave {
 CURLWAVE_HD Index3 real_cell_of(const Layout& layout, Index3 cell) {
   CURLWAVE_UNROLL
   for (int a = 0; a < 3; ++a) {
-    if (!layout.real_cells(a).contains(cell[a])) cell[a] = layout.ghosts[a] + layout.node_at(a, cell[a]);
+    if (!layout.real_cells(a).contains(cell[a]))
+      cell[a] = layout.ghosts[a] + layout.node_at(a, cell[a]);
   }
   return cell;
 }
@@ -21,12 +22,13 @@ CURLWAVE_HD Index3 real_cell_of(const Layout& layout, Index3 cell) {
 template <class Real>
 CURLWAVE_HD Real value_at(const Layout& layout, const Real* state, const Index3& node, int slot) {
   const Index3 at = layout.stored_at(node);
-  return at[0] < 0 ? 0 : state[layout.fields.offset(at[0], at[1], at[2]) + slot * layout.fields.pitch];
+  return at[0] < 0 ? 0
+                   : state[layout.fields.offset(at[0], at[1], at[2]) + slot * layout.fields.pitch];
 }
 
 /// Energy is summed in one fixed order on every back end: along y within a band of this many rows,
 /// then along x, then band by band and plane by plane.
-inline constexpr int kBandRows = 32;
+inline constexpr int kBandRows = 16;
 
 CURLWAVE_HD int bands_per_plane(const Layout& layout) {
   return divide_up(layout.nodes[1], kBandRows);
@@ -97,9 +99,9 @@ CURLWAVE_HD std::uint64_t scramble(std::uint64_t bits) {
 /// A cell's term in the field hash, which is a sum and so does not depend on any order.
 template <class Real>
 CURLWAVE_HD std::uint64_t hash_cell(const Layout& layout, const Real* state, const Index3& node) {
-  const Real* values = state + layout.fields.offset(node[0] + layout.ghosts[0],
-                                                    node[1] + layout.ghosts[1],
-                                                    node[2] + layout.ghosts[2]);
+  const Real* values =
+      state + layout.fields.offset(node[0] + layout.ghosts[0], node[1] + layout.ghosts[1],
+                                   node[2] + layout.ghosts[2]);
   const std::uint64_t cell =
       (static_cast<std::uint64_t>(node[2]) * layout.nodes[1] + node[1]) * layout.nodes[0] + node[0];
   std::uint64_t sum = 0;

@@ -37,17 +37,24 @@ TEST_F(Limits, ScenesBeyondThemAreRefused) {
   std::string bomb = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1, 1]\n";
   for (int i = 1; i < 20; ++i) {
     const std::string name = "a" + std::to_string(i);
-    bomb.append(name).append(": &").append(name).append(" [").append(repeated("*a" + std::to_string(i - 1) + ", ", 10)).append("]\n");
+    bomb.append(name)
+        .append(": &")
+        .append(name)
+        .append(" [")
+        .append(repeated("*a" + std::to_string(i - 1) + ", ", 10))
+        .append("]\n");
   }
   const std::vector<std::pair<std::string, std::string>> scenes{
       {repeated("#", io::kMostSceneBytes + 1), "limit of 16 MB"},
       {"a: " + repeated("[", 5'000'000), "nested deeper than the limit"},
       {repeated("- ", 100) + "1", "nested deeper than the limit"},
       {bomb, "limit of 2000000 values"},
-      {"a: &a " + repeated("x", 1'000'000) + "\nb: [" + repeated("*a, ", 10'000) + "]", "limit of 2000000 values"},
+      {"a: &a " + repeated("x", 1'000'000) + "\nb: [" + repeated("*a, ", 10'000) + "]",
+       "limit of 2000000 values"},
       {"[" + repeated("0,", 5'000'000) + "]", "limit of 2000000 values"},
       {"a: &a [*a]", "refers to the value that holds it"},
-      {"domain: {size: [1, 1, 1], cell: 1}\nmonitors:\n" + repeated("- {}\n", 10'001), "limit of 10000"},
+      {"domain: {size: [1, 1, 1], cell: 1}\nmonitors:\n" + repeated("- {}\n", 10'001),
+       "limit of 10000"},
       {"domain: {size: [1, 1, 1], cell: 1e-9}", "the limits are"}};
   for (const auto& [text, phrase] : scenes) {
     put("s.yaml", text);
@@ -61,20 +68,25 @@ TEST_F(Limits, ScenesBeyondThemAreRefused) {
 TEST_F(Limits, ASceneTooLargeForMemoryIsRefusedBeforeAnythingIsWritten) {
   const Finished finished = capped("run s.yaml --set domain.cell=0.05nm");
   EXPECT_EQ(finished.code, 1);
-  EXPECT_THAT(finished.output, AllOf(HasSubstr("TB of memory"), HasSubstr("is free"), HasSubstr("nm would fit")));
+  EXPECT_THAT(finished.output,
+              AllOf(HasSubstr("TB of memory"), HasSubstr("is free"), HasSubstr("nm would fit")));
   EXPECT_FALSE(fs::exists(at("out")));
 }
 
 TEST_F(Limits, ResultsTooLargeForTheDiskAreRefusedBeforeAnythingIsWritten) {
-  EXPECT_TRUE(gives("run s.yaml -o a --set run.steps=1e12 --set monitors.1.every=1step", 1, {"PB in a", "is free", "'every'"}));
+  EXPECT_TRUE(gives("run s.yaml -o a --set run.steps=1e12 --set monitors.1.every=1step", 1,
+                    {"PB in a", "is free", "'every'"}));
   EXPECT_FALSE(fs::exists(at("a")));
 }
 
 // A cap on file size fails a write in the same way as a full disk, and needs no privilege.
 TEST_F(Limits, AFailedWriteNamesTheFileAndTheRunResumes) {
-  const std::string run = "run s.yaml --backend cpu --set run.steps=600 --set run.checkpoint_every=";
+  const std::string run =
+      "run s.yaml --backend cpu --set run.steps=600 --set run.checkpoint_every=";
   const std::vector<std::tuple<std::string, rlim_t, std::string>> cases{
-      {"1h", 10'000, "mid_00000.vti"}, {"1h", 50'000, "tip.csv"}, {"1ns", 200'000, "checkpoint.h5"}};
+      {"1h", 10'000, "mid_00000.vti"},
+      {"1h", 50'000, "tip.csv"},
+      {"1ns", 200'000, "checkpoint.h5"}};
   for (const auto& [interval, most_bytes, file] : cases) {
     Launch launch = command(run + interval + " -o parts --overwrite");
     launch.limits[RLIMIT_FSIZE] = most_bytes;
@@ -91,8 +103,11 @@ TEST_F(Limits, AFailedWriteNamesTheFileAndTheRunResumes) {
 TEST_F(Limits, AnUnwritableFolderIsNamed) {
   fs::create_directory(at("locked"));
   for (const char* name : {"", "s.yaml"}) {
- fs::permissions(at(name), fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add); }
-  fs::permissions(at("locked"), fs::perms::owner_read | fs::perms::owner_exec | fs::perms::others_read | fs::perms::others_exec);
+    fs::permissions(at(name), fs::perms::others_read | fs::perms::others_exec,
+                    fs::perm_options::add);
+  }
+  fs::permissions(at("locked"), fs::perms::owner_read | fs::perms::owner_exec |
+                                    fs::perms::others_read | fs::perms::others_exec);
   Launch launch = command("run s.yaml --backend cpu -o locked");
   launch.without_privilege = true;
   const Finished finished = curlwave(launch);

@@ -22,7 +22,8 @@ TEST_P(CommittedReferences, Match) {
     const Finished finished =
         Process(".", {{"verify", "tests/regression", "--precision", precision, "--backend",
                        GetParam().backend == Backend::kCpu ? "cpu" : "cuda", "--schedule",
-                       GetParam().kind == ScheduleKind::kSplit ? "split" : "blocked"}}).wait();
+                       GetParam().kind == ScheduleKind::kSplit ? "split" : "blocked"}})
+            .wait();
     EXPECT_EQ(finished.code, 0) << finished.output;
   }
 }
@@ -48,7 +49,8 @@ class Verify : public ProgramTest {
 };
 
 TEST_F(Verify, PassesItsOwnReference) {
-  EXPECT_TRUE(gives("verify . --repeat 3", 0, {"3 runs gave the same bits", "identical", "1 passed, 0 failed"}));
+  EXPECT_TRUE(gives("verify . --repeat 3", 0,
+                    {"3 runs gave the same bits", "identical", "1 passed, 0 failed"}));
 }
 
 TEST_F(Verify, FailsAFlippedSign) {
@@ -65,7 +67,8 @@ TEST_F(Verify, FailsAShiftOfOneCell) {
 
 TEST_F(Verify, FailsANanAndSaysWhere) {
   tamper([](std::vector<double>& e) { e[3 * (25 * 2 + 4) + 2] = NAN; });
-  EXPECT_TRUE(gives("verify s.yaml --set verify.tolerance=1e9", 4, {"Ez in mid.pvd at [-0.4, -0.42, 0.05]", "fs", "nan"}));
+  EXPECT_TRUE(gives("verify s.yaml --set verify.tolerance=1e9", 4,
+                    {"Ez in mid.pvd at [-0.4, -0.42, 0.05]", "fs", "nan"}));
   EXPECT_TRUE(gives(std::string("compare ") + kFrame + " " + kFrame, 4));
 }
 
@@ -82,7 +85,8 @@ TEST_F(Verify, FailsWhateverIsMissingOrMoved) {
   EXPECT_TRUE(gives("verify s.yaml --set monitors=", 4, {"no monitor"}));
   EXPECT_TRUE(gives("verify s.yaml --set run.steps=199", 4));
   EXPECT_TRUE(gives("verify s.yaml --set monitors.1.at=0.06", 4, {"points from"}));
-  EXPECT_TRUE(gives("verify s.yaml --set verify.reference=elsewhere", 4, {"no reference in elsewhere"}));
+  EXPECT_TRUE(
+      gives("verify s.yaml --set verify.reference=elsewhere", 4, {"no reference in elsewhere"}));
   EXPECT_TRUE(gives("verify s.reference", 4, {"no scene"}));
   fs::resize_file(at(kFrame), fs::file_size(at(kFrame)) / 2);
   EXPECT_TRUE(gives("verify s.yaml", 4, {"mid_00004.vti", "damaged"}));
@@ -90,19 +94,24 @@ TEST_F(Verify, FailsWhateverIsMissingOrMoved) {
 
 TEST_F(Verify, KeepsTheReferenceWhenAnUpdateFails) {
   const auto before = contents_of("s.reference");
-  EXPECT_TRUE(gives("verify s.yaml --update --set materials.glass.allow_gain=true --set materials.glass.conductivity=-2e5", 3));
+  EXPECT_TRUE(
+      gives("verify s.yaml --update --set materials.glass.allow_gain=true --set "
+            "materials.glass.conductivity=-2e5",
+            3));
   EXPECT_EQ(contents_of("s.reference"), before);
 }
 
 TEST_F(Verify, ReportsEachSceneInJunit) {
   put("more/<b>&.yaml", "domain: {sizes: 1}");
   EXPECT_TRUE(gives("verify . --junit reports/all.xml", 2, {"1 passed, 1 failed"}));
-  EXPECT_THAT(text_of("reports/all.xml"), AllOf(HasSubstr("tests=\"2\" failures=\"1\""), HasSubstr("&lt;b&gt;&amp;.yaml"),
-                                                HasSubstr("<failure message=")));
+  EXPECT_THAT(text_of("reports/all.xml"),
+              AllOf(HasSubstr("tests=\"2\" failures=\"1\""), HasSubstr("&lt;b&gt;&amp;.yaml"),
+                    HasSubstr("<failure message=")));
 }
 
 TEST_F(Verify, RefusesAReferenceOfALaterFormat) {
-  put("s.reference/curlwave.json", io::replaced(text_of("s.reference/curlwave.json"), "\"format\": 1", "\"format\": 2"));
+  put("s.reference/curlwave.json",
+      io::replaced(text_of("s.reference/curlwave.json"), "\"format\": 1", "\"format\": 2"));
   EXPECT_TRUE(gives("verify s.yaml", 2, {"format 2", "newer"}));
 }
 
@@ -111,8 +120,10 @@ using Compare = Verify;
 TEST_F(Compare, GivesNormsTheWorstPointAndTheDifference) {
   tamper([](std::vector<double>& e) { e[3 * 26] += 1e16; });
   const std::string compare = std::string("compare ") + kFrame + " before.vti";
-  EXPECT_TRUE(gives(compare + " --diff d.vti", 4, {"relative L2", "Ex in mid_00004.vti at [-0.55, -0.46, 0.05]"}));
-  const auto difference = std::get<std::vector<double>>(io::read_image(at("d.vti")).arrays.at(1).values);
+  EXPECT_TRUE(gives(compare + " --diff d.vti", 4,
+                    {"relative L2", "Ex in mid_00004.vti at [-0.55, -0.46, 0.05]"}));
+  const auto difference =
+      std::get<std::vector<double>>(io::read_image(at("d.vti")).arrays.at(1).values);
   EXPECT_NEAR(difference[std::size_t{3} * 26], 1e16, 1e3);
   EXPECT_EQ(std::count(difference.begin(), difference.end(), 0.0), difference.size() - 1);
   EXPECT_TRUE(gives(compare + " --tolerance 1", 0));

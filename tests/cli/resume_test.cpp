@@ -29,7 +29,10 @@ class Resume : public ProgramTest {
   /// A run of 77 steps with one set of options, extended to 200 with another.
   void expect_extension(const std::string& first, const std::string& second) const {
     ASSERT_TRUE(gives("run s.yaml -o whole --overwrite " + first, 0));
-    ASSERT_TRUE(gives("run s.yaml -o parts --overwrite --set run.steps=77 --set run.keep_checkpoint=true " + first, 0));
+    ASSERT_TRUE(
+        gives("run s.yaml -o parts --overwrite --set run.steps=77 --set run.keep_checkpoint=true " +
+                  first,
+              0));
     ASSERT_TRUE(gives("run s.yaml -o parts --resume " + second, 0, {"resuming from step 77"}));
     expect_same_results("whole", "parts");
   }
@@ -37,7 +40,8 @@ class Resume : public ProgramTest {
 
 TEST_F(Resume, ExtendsAFinishedRunOnAnotherSchedule) {
   expect_extension("--backend cpu --schedule split", "--backend cpu --schedule blocked");
-  expect_extension("--backend cpu --precision double", "--backend cpu --precision double --schedule split --threads 1");
+  expect_extension("--backend cpu --precision double",
+                   "--backend cpu --precision double --schedule split --threads 1");
 }
 
 class ResumeWithGpu : public Resume {
@@ -50,7 +54,8 @@ class ResumeWithGpu : public Resume {
 TEST_F(ResumeWithGpu, MovesBetweenBackEnds) {
   expect_extension("--backend cpu", "--backend cuda");
   expect_extension("--backend cuda", "--backend cpu");
-  expect_extension("--backend cuda --schedule split --precision double", "--backend cuda --precision double");
+  expect_extension("--backend cuda --schedule split --precision double",
+                   "--backend cuda --precision double");
 }
 
 TEST_F(Resume, FollowsASignal) {
@@ -62,7 +67,8 @@ TEST_F(Resume, FollowsASignal) {
     const Finished finished = run.wait();
     ASSERT_EQ(finished.code, 128 + signal) << finished.output;
     EXPECT_EQ(summary_of("parts")["status"], "interrupted");
-    const std::string length = " --set run.steps=" + std::to_string(summary_of("parts")["steps"].get<int>() + 130);
+    const std::string length =
+        " --set run.steps=" + std::to_string(summary_of("parts")["steps"].get<int>() + 130);
     ASSERT_TRUE(gives("run s.yaml -o parts --resume" + length, 0, {"resuming from step"}));
     ASSERT_TRUE(gives("run s.yaml -o whole --overwrite" + length, 0));
     expect_same_results("whole", "parts");
@@ -80,8 +86,9 @@ TEST_F(Resume, StopsAtTheSameStepOfDecay) {
 }
 
 TEST_F(Resume, SurvivesBeingKilledAtFiftyMoments) {
-  const std::string run = "run s.yaml --backend cpu --threads 1 --set run.steps=600 --set run.checkpoint_every=5ms "
-                          "--set monitors.1.every=20steps -o ";
+  const std::string run =
+      "run s.yaml --backend cpu --threads 1 --set run.steps=600 --set run.checkpoint_every=5ms "
+      "--set monitors.1.every=20steps -o ";
   const Stopwatch stopwatch;
   ASSERT_TRUE(gives(run + "whole", 0));
   const double length = stopwatch.seconds();
@@ -92,10 +99,12 @@ TEST_F(Resume, SurvivesBeingKilledAtFiftyMoments) {
     fs::remove_all(at("parts"));
     {
       const Process doomed(folder(), command(run + "parts"));
-      std::this_thread::sleep_for(std::chrono::duration<double>(length * static_cast<double>(engine() % 1000) / 1000));
+      std::this_thread::sleep_for(
+          std::chrono::duration<double>(length * static_cast<double>(engine() % 1000) / 1000));
     }
     if (fs::exists(at("parts/mid.pvd"))) {
-      for (const auto& frame : io::read_series(at("parts/mid.pvd"))) ASSERT_NO_THROW(io::read_image(at("parts/" + frame.file)));
+      for (const auto& frame : io::read_series(at("parts/mid.pvd")))
+        ASSERT_NO_THROW(io::read_image(at("parts/" + frame.file)));
     }
     resumed_from_checkpoint += fs::exists(at("parts/checkpoint.h5")) ? 1 : 0;
     ASSERT_TRUE(gives(run + "parts --resume", 0));
@@ -107,8 +116,10 @@ TEST_F(Resume, SurvivesBeingKilledAtFiftyMoments) {
 TEST_F(Resume, RefusesWhatDoesNotBelongAndChangesNothing) {
   ASSERT_TRUE(gives("run s.yaml -o a --set run.steps=120 --set run.keep_checkpoint=true", 0));
   const auto before = contents_of("a");
-  EXPECT_TRUE(gives("run s.yaml -o a --resume --set objects.0.radius=0.31", 2, {"a/checkpoint.h5", "another scene", "objects.0.radius"}));
-  EXPECT_TRUE(gives("run s.yaml -o a --resume --precision double", 2, {"a/checkpoint.h5", "--precision single"}));
+  EXPECT_TRUE(gives("run s.yaml -o a --resume --set objects.0.radius=0.31", 2,
+                    {"a/checkpoint.h5", "another scene", "objects.0.radius"}));
+  EXPECT_TRUE(gives("run s.yaml -o a --resume --precision double", 2,
+                    {"a/checkpoint.h5", "--precision single"}));
   EXPECT_TRUE(gives("run s.yaml -o a --resume --set run.steps=50", 2, {"120 steps"}));
   EXPECT_EQ(contents_of("a"), before);
   EXPECT_TRUE(gives("run s.yaml -o . --resume", 2, {"no run to resume"}));
@@ -120,7 +131,9 @@ TEST_F(Resume, RefusesADamagedCheckpoint) {
   ASSERT_TRUE(gives("run s.yaml -o a --set run.steps=120 --set run.keep_checkpoint=true", 0));
   const std::string sound = text_of("a/checkpoint.h5");
   std::vector<std::string> damaged{"", sound.substr(0, sound.size() / 2)};
-  for (const std::size_t place : {std::size_t{20}, sound.find("radius"), sound.find("peak_energy") + 50, sound.size() / 2, sound.size() * 9 / 10}) {
+  for (const std::size_t place :
+       {std::size_t{20}, sound.find("radius"), sound.find("peak_energy") + 50, sound.size() / 2,
+        sound.size() * 9 / 10}) {
     damaged.push_back(sound);
     damaged.back().at(place) ^= 4;
   }

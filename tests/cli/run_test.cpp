@@ -21,12 +21,14 @@ class RunCommand : public ProgramTest {
 };
 
 TEST_F(RunCommand, WritesTheFolderThatTheManualDescribes) {
-  ASSERT_TRUE(gives("run s.yaml --backend cpu", 0, {"cpu (", "blocked schedule", "of 200", "left", "wrote out/s"}));
+  ASSERT_TRUE(gives("run s.yaml --backend cpu", 0,
+                    {"cpu (", "blocked schedule", "of 200", "left", "wrote out/s"}));
   const nlohmann::json summary = summary_of("out/s");
   EXPECT_EQ(summary["status"], "completed");
   EXPECT_EQ(summary["cells"], nlohmann::json({34, 25, 21}));
   EXPECT_EQ(summary["files"], nlohmann::json({"tip.csv", "mid.pvd", "scene.yaml", "summary.json"}));
-  EXPECT_DOUBLE_EQ(summary["gcells_per_second"], 34e-9 * 25 * 21 * 200 / summary["seconds"]["stepping"].get<double>());
+  EXPECT_DOUBLE_EQ(summary["gcells_per_second"],
+                   34e-9 * 25 * 21 * 200 / summary["seconds"]["stepping"].get<double>());
   const double dt = summary["dt"];
   const io::Table probe = io::parse_table(text_of("out/s/tip.csv"));
   EXPECT_THAT(probe.header, ElementsAre("time", "Ex", "Ey", "Ez", "Bx", "By", "Bz"));
@@ -37,7 +39,8 @@ TEST_F(RunCommand, WritesTheFolderThatTheManualDescribes) {
   EXPECT_EQ(frames[3].time, 150 * dt);
 
   double bytes = 0;
-  for (const auto& file : contents_of("out/s")) bytes += static_cast<double>(fs::file_size(at("out/s/" + file.first)));
+  for (const auto& file : contents_of("out/s"))
+    bytes += static_cast<double>(fs::file_size(at("out/s/" + file.first)));
   const Scene scene = io::load_scene(at("s.yaml")).scene;
   EXPECT_NEAR(io::monitor_bytes(scene, Precision::kSingle, 200) / bytes, 1, 0.05);
 }
@@ -45,8 +48,10 @@ TEST_F(RunCommand, WritesTheFolderThatTheManualDescribes) {
 TEST_F(RunCommand, SavedSceneAndItsInputsGiveTheSameResult) {
   put("d\u00e9j\u00e0 vu/s.yaml", kSmallScene);
   put("d\u00e9j\u00e0 vu/wave.csv", "0,0\n3e-15,1\n6e-15,-1\n9e-15,0\n");
-  const Launch first{{"run", "d\u00e9j\u00e0 vu/s.yaml", "-o", "a b", "--set", "sources.0.waveform={type: file, file: wave.csv}"},
-                     {}, {{"LC_ALL", "de_DE.UTF-8"}}};
+  const Launch first{{"run", "d\u00e9j\u00e0 vu/s.yaml", "-o", "a b", "--set",
+                      "sources.0.waveform={type: file, file: wave.csv}"},
+                     {},
+                     {{"LC_ALL", "de_DE.UTF-8"}}};
   ASSERT_EQ(curlwave(first).code, 0);
   fs::remove_all(at("d\u00e9j\u00e0 vu"));
   ASSERT_EQ(curlwave({{"run", "a b/scene.yaml", "-o", "c", "--schedule", "SPLIT"}}).code, 0);
@@ -68,9 +73,12 @@ run: {steps: 60}
   const io::Image volume = io::read_image(at("a/all/all_00001.vti"));
   EXPECT_EQ(volume.lattice.points, (Index3{21, 25, 13}));
   const auto& e = std::get<std::vector<double>>(volume.arrays.at(0).values);
-  const auto peak = std::max_element(e.begin(), e.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }) - e.begin();
+  const auto peak = std::max_element(e.begin(), e.end(),
+                                     [](double a, double b) { return std::abs(a) < std::abs(b); }) -
+                    e.begin();
   EXPECT_EQ(peak % 3, 1);
-  EXPECT_THAT(volume.lattice.position(peak / 3), ::testing::Pointwise(::testing::DoubleNear(1e-9), Point{104, -52.5, 8.5}));
+  EXPECT_THAT(volume.lattice.position(peak / 3),
+              ::testing::Pointwise(::testing::DoubleNear(1e-9), Point{104, -52.5, 8.5}));
 
   const io::Table probe = io::parse_table(text_of("a/spot.csv"));
   const std::size_t point = (8 * 25 + 10) * 21 + 12;
@@ -84,7 +92,10 @@ run: {steps: 60}
 
 TEST_F(RunCommand, MonitorNamesStayText) {
   const std::string name = "a&b <c> \"d\" 'e', {0} \u00e9$(f)";
-  ASSERT_EQ(curlwave({{"run", "s.yaml", "-o", "a", "--set", "monitors.1.name=\"a&b <c> \\\"d\\\" 'e', {0} \u00e9$(f)\""}}).code, 0);
+  ASSERT_EQ(curlwave({{"run", "s.yaml", "-o", "a", "--set",
+                       "monitors.1.name=\"a&b <c> \\\"d\\\" 'e', {0} \u00e9$(f)\""}})
+                .code,
+            0);
   EXPECT_EQ(summary_of("a")["files"][1], name + ".pvd");
   EXPECT_TRUE(fs::exists(at("a/" + io::read_series(at("a/" + name + ".pvd")).at(4).file)));
   EXPECT_TRUE(gives("run a/scene.yaml -o b", 0));
@@ -121,23 +132,30 @@ TEST_F(RunCommand, OverwriteRemovesOnlyWhatARunWrote) {
   ASSERT_TRUE(gives("run s.yaml -o a", 0));
   for (const char* name : {"a/notes.csv", "a/mid/picture.png", "a/new.csv"}) put(name, "mine");
   const auto before = contents_of("a");
-  EXPECT_TRUE(gives("run s.yaml -o a --overwrite --set monitors.0.name=new", 2, {"a/new.csv is in the way"}));
+  EXPECT_TRUE(gives("run s.yaml -o a --overwrite --set monitors.0.name=new", 2,
+                    {"a/new.csv is in the way"}));
   EXPECT_EQ(contents_of("a"), before);
   ASSERT_TRUE(gives("run s.yaml -o a --overwrite --set monitors=", 0));
   using ::testing::Key;
-  EXPECT_THAT(contents_of("a"), ElementsAre(Key("curlwave.json"), Key("mid/picture.png"), Key("new.csv"), Key("notes.csv"), Key("scene.yaml")));
+  EXPECT_THAT(contents_of("a"), ElementsAre(Key("curlwave.json"), Key("mid/picture.png"),
+                                            Key("new.csv"), Key("notes.csv"), Key("scene.yaml")));
 }
 
 TEST_F(RunCommand, TwoRunsCannotShareAFolder) {
-  const Process first(folder(), command("run s.yaml -o a --set run.steps=100000000 --set monitors= --threads 1"));
+  const Process first(
+      folder(), command("run s.yaml -o a --set run.steps=100000000 --set monitors= --threads 1"));
   wait_for_file("a/scene.yaml");
   EXPECT_TRUE(gives("run s.yaml -o a --overwrite", 2, {"another run is writing to a"}));
 }
 
 TEST_F(RunCommand, DivergenceExplainsItselfAndKeepsTheResults) {
-  ASSERT_TRUE(gives("run s.yaml -o a --set materials.glass.conductivity=-3e4 --set materials.glass.allow_gain=true "
-                    "--set run.steps=5000 --set run.checkpoint_every=1ms",
-                    3, {"diverged at step", "first NaN or Inf", "in 'glass'", "has gain", "remedy:", "a/divergence.vti"}));
+  ASSERT_TRUE(
+      gives("run s.yaml -o a --set materials.glass.conductivity=-3e4 --set "
+            "materials.glass.allow_gain=true "
+            "--set run.steps=5000 --set run.checkpoint_every=1ms",
+            3,
+            {"diverged at step", "first NaN or Inf", "in 'glass'", "has gain",
+             "remedy:", "a/divergence.vti"}));
   const nlohmann::json summary = summary_of("a");
   EXPECT_EQ(summary["status"], "diverged");
   const io::Image block = io::read_image(at("a/divergence.vti"));
@@ -145,20 +163,25 @@ TEST_F(RunCommand, DivergenceExplainsItselfAndKeepsTheResults) {
   const auto& e = std::get<std::vector<double>>(block.arrays.at(0).values);
   const auto& h = std::get<std::vector<double>>(block.arrays.at(1).values);
   const auto is_finite = [](double value) { return std::isfinite(value); };
-  EXPECT_FALSE(std::all_of(e.begin(), e.end(), is_finite) && std::all_of(h.begin(), h.end(), is_finite));
-  EXPECT_GT(io::parse_table(text_of("a/tip.csv")).rows(), summary["divergence"]["step"].get<std::size_t>());
+  EXPECT_FALSE(std::all_of(e.begin(), e.end(), is_finite) &&
+               std::all_of(h.begin(), h.end(), is_finite));
+  EXPECT_GT(io::parse_table(text_of("a/tip.csv")).rows(),
+            summary["divergence"]["step"].get<std::size_t>());
 }
 
 TEST_F(RunCommand, SaysWhetherTheEnergyDecayed) {
-  ASSERT_TRUE(gives("run s.yaml -o a --set run.steps= --set run.decay=1e-2 --set monitors=", 0, {"decayed after"}));
+  ASSERT_TRUE(gives("run s.yaml -o a --set run.steps= --set run.decay=1e-2 --set monitors=", 0,
+                    {"decayed after"}));
   EXPECT_LE(summary_of("a")["final_energy_ratio"], 1e-2);
-  ASSERT_TRUE(gives("run s.yaml -o b --quiet --set run.steps= --set run.max_time=20fs", 0, {"did not converge"}));
+  ASSERT_TRUE(gives("run s.yaml -o b --quiet --set run.steps= --set run.max_time=20fs", 0,
+                    {"did not converge"}));
   EXPECT_EQ(summary_of("b")["warnings"].size(), 1);
 }
 
 TEST_F(RunCommand, CheckPrintsTheGridAndEveryDefault) {
-  EXPECT_TRUE(gives("check s.yaml", 0, {"34 x 25 x 21 cells", "time step", "memory", "disk", "boundaries.x: pml",
-                                        "run.courant_fraction: 0.99", "monitors.0.fields: [E, B]"}));
+  EXPECT_TRUE(gives("check s.yaml", 0,
+                    {"34 x 25 x 21 cells", "time step", "memory", "disk", "boundaries.x: pml",
+                     "run.courant_fraction: 0.99", "monitors.0.fields: [E, B]"}));
   EXPECT_EQ(contents_of("").size(), 1);
 }
 
@@ -172,7 +195,9 @@ TEST_F(RunCommand, EveryExampleIsValidWithoutWarnings) {
   EXPECT_GE(examples, 4);
 }
 
-TEST_F(RunCommand, DevicesListsTheCpuAndAnyGpu) { EXPECT_TRUE(gives("devices", 0, {"CPU: ", "GPU"})); }
+TEST_F(RunCommand, DevicesListsTheCpuAndAnyGpu) {
+  EXPECT_TRUE(gives("devices", 0, {"CPU: ", "GPU"}));
+}
 
 }  // namespace
 }  // namespace curlwave::testing

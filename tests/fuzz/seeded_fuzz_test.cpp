@@ -11,8 +11,10 @@ namespace {
 /// Swaps words for awkward ones, and now and then cuts or copies a stretch.
 std::string mutated(std::string text, std::mt19937& engine) {
   static const std::vector<std::string> words{
-      "0", "-1", "1e30", "1e-30", ".inf", "-.inf", ".nan", "1e999", "2147483648", "~", "[]", "{}", "[0, 0, 0]",
-      "&a 1", "*a", "<<", "pec", "periodic", "box", "volume", "x", "1,5", "3 mHz", "\t", "\"", "\xff", "? ", "7 steps"};
+      "0",     "-1",         "1e30", "1e-30",    ".inf", "-.inf",     ".nan",
+      "1e999", "2147483648", "~",    "[]",       "{}",   "[0, 0, 0]", "&a 1",
+      "*a",    "<<",         "pec",  "periodic", "box",  "volume",    "x",
+      "1,5",   "3 mHz",      "\t",   "\"",       "\xff", "? ",        "7 steps"};
   for (auto edits = 1 + engine() % 3; edits > 0 && !text.empty(); --edits) {
     const std::size_t at = engine() % text.size();
     const std::size_t start = text.find_last_of(" [{\n", at) + 1;

@@ -28,22 +28,26 @@ bool exercise_scene(const std::string& text) {
   try {
     file = io::parse_scene(text, path);
   } catch (const io::SceneError& error) {
-    require(std::string_view(error.what()).starts_with(path.string() + ":"), "an error has no place");
+    require(std::string_view(error.what()).starts_with(path.string() + ":"),
+            "an error has no place");
     return false;
   }
   const Grid grid = make_grid(file.scene);
   require(grid.dt > 0 && std::isfinite(grid.dt), "the time step is not a time");
   require(Timetable(file.scene, grid).next_pause(0) > 0, "the run would not advance");
-  require(memory_need(file.scene, {4, 4}, Precision::kDouble, 2).device > 0, "the memory is not positive");
+  require(memory_need(file.scene, {4, 4}, Precision::kDouble, 2).device > 0,
+          "the memory is not positive");
   require(!io::first_physical_change(file, io::parse_scene(io::to_yaml(file.tree), path)),
           "the scene changed when it was written out");
   return true;
 }
 
 void exercise_quantity(const std::string& text) {
-  for (int dimension = 0; dimension <= static_cast<int>(io::Dimension::kFieldStrength); ++dimension) {
+  for (int dimension = 0; dimension <= static_cast<int>(io::Dimension::kFieldStrength);
+       ++dimension) {
     try {
-      require(!std::isnan(io::parse_quantity(text, static_cast<io::Dimension>(dimension), {-6})), "a quantity is NaN");
+      require(!std::isnan(io::parse_quantity(text, static_cast<io::Dimension>(dimension), {-6})),
+              "a quantity is NaN");
     } catch (const io::QuantityError& error) {
       require(!error.remedy.empty(), "an error has no remedy");
     }
@@ -53,7 +57,8 @@ void exercise_quantity(const std::string& text) {
 void exercise_table(const std::string& text) {
   try {
     const io::Table table = io::parse_table(text);
-    require(table.rows() > 0 && table.values.size() == table.rows() * table.columns, "a table is ragged");
+    require(table.rows() > 0 && table.values.size() == table.rows() * table.columns,
+            "a table is ragged");
   } catch (const InputError& error) {
     require(*error.what() != '\0', "an error has no cause");
   }

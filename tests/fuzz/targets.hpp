@@ -6,8 +6,8 @@
 
 namespace curlwave::testing {
 
-/// Refuses them with an InputError, or gives a scene that can be planned for and that means the same
-/// when written out and read again. Returns whether it was a scene.
+/// Refuses them with an InputError, or gives a scene that can be planned for and that means the
+/// same when written out and read again. Returns whether it was a scene.
 bool exercise_scene(const std::string& text);
 
 /// Refuses them, or gives a number.

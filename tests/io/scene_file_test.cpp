@@ -38,8 +38,11 @@ std::string errors_in(const std::string& text, const std::vector<std::string>& o
 }
 
 TEST(Quantities, AreReadInSi) {
-  const auto length = [](const char* text) { return io::parse_quantity(text, Dimension::kLength, {-6}); };
-  for (const char* text : {"40 nm", "40nm", "0.04", "4e-2", "4E-8 m", "0.04 \u00b5m", "0.04\u03bcm", "+40\u00a0NM", ".04 um"}) {
+  const auto length = [](const char* text) {
+    return io::parse_quantity(text, Dimension::kLength, {-6});
+  };
+  for (const char* text : {"40 nm", "40nm", "0.04", "4e-2", "4E-8 m", "0.04 \u00b5m", "0.04\u03bcm",
+                           "+40\u00a0NM", ".04 um"}) {
     EXPECT_EQ(length(text), 40e-9) << text;
   }
   EXPECT_DOUBLE_EQ(length("62 mil"), 1.5748e-3);
@@ -71,18 +74,26 @@ TEST(SceneFile, MeansTheSameHoweverItIsSaved) {
       {{"\n", "  \n\n"}},
       {{"length_unit: um", "# A title\n---\nlength_unit: \u00b5m"}},
       {{"50 nm", "5E-8 m"}, {"40 nm", "40nm"}, {"radius: 0.3", "radius: '0.3 \u03bcm'"}},
-      {{"y: periodic, z: [pmc, pml]", "Y: PERIODIC, Z: [PMC, Pml]"}, {"normal: z", "Normal: Z"},
-       {"type: dipole", "type: Dipole"}, {"polarization: z", "polarization: +Z"}, {"material: glass", "material: Glass"}},
+      {{"y: periodic, z: [pmc, pml]", "Y: PERIODIC, Z: [PMC, Pml]"},
+       {"normal: z", "Normal: Z"},
+       {"type: dipole", "type: Dipole"},
+       {"polarization: z", "polarization: +Z"},
+       {"material: glass", "material: Glass"}},
       {{"polarization: z", "polarization: [0,0,2]"}},
       {{"{y: periodic,", "{all: periodic, x: pml,"}},
       {{"at: 0.05", "at: *height"}, {"0.1, 0.05]", "0.1, &height 0.05]"}},
-      {{"{index: 1.2, conductivity: 100}", "{<<: [{index: 1.2}, {index: 3, conductivity: 7}], conductivity: 100}"}},
+      {{"{index: 1.2, conductivity: 100}",
+        "{<<: [{index: 1.2}, {index: 3, conductivity: 7}], conductivity: 100}"}},
   };
   for (const Edits& form : forms) {
-    EXPECT_EQ(io::first_physical_change(clean, io::parse_scene(edited(form), "s.yaml")), std::nullopt) << form[0].second;
+    EXPECT_EQ(io::first_physical_change(clean, io::parse_scene(edited(form), "s.yaml")),
+              std::nullopt)
+        << form[0].second;
   }
-  EXPECT_EQ(io::first_physical_change(clean, io::parse_scene(io::to_yaml(clean.tree), "s.yaml")), std::nullopt);
-  EXPECT_EQ(io::first_physical_change(clean, io::parse_scene(edited({{"radius: 0.3", "radius: 0.31"}}), "s.yaml")),
+  EXPECT_EQ(io::first_physical_change(clean, io::parse_scene(io::to_yaml(clean.tree), "s.yaml")),
+            std::nullopt);
+  EXPECT_EQ(io::first_physical_change(
+                clean, io::parse_scene(edited({{"radius: 0.3", "radius: 0.31"}}), "s.yaml")),
             "objects.0.radius");
 }
 
@@ -95,7 +106,8 @@ TEST(SceneFile, ErrorGivesPlaceCauseAndRemedy) {
 
 TEST(SceneFile, NamesTheCauseOfEachFault) {
   const std::vector<std::array<std::string, 3>> faults{
-      {"run: {steps: 200}", "run: {steps: 200, steps: 3}", "16:19: error: run.steps: the key is repeated"},
+      {"run: {steps: 200}", "run: {steps: 200, steps: 3}",
+       "16:19: error: run.steps: the key is repeated"},
       {"radius: 0.3, ", "", "7:5: error: objects.0: the key 'radius' is missing"},
       {"radius: 0.3", "radius: -1", "objects.0.radius: '-1' is not positive"},
       {"radius: 0.3", "radius: .nan", "is not a number"},
@@ -141,41 +153,54 @@ TEST(SceneFile, NamesTheCauseOfEachFault) {
 }
 
 TEST(SceneFile, ReportsAllErrorsInOnePass) {
-  EXPECT_THAT(errors_in(edited({{"cell: [", "subpixl: none, cell: ["}, {"index: 1.2", "index: glassy"},
-                                {"[0.4, -0.2, 0.1]", "[7, 0, 0]"}, {"steps: 200", "steps: 2.5"}})),
-              AllOf(HasSubstr("s.yaml:2:"), HasSubstr("s.yaml:5:"), HasSubstr("s.yaml:14:"), HasSubstr("s.yaml:16:")));
+  EXPECT_THAT(errors_in(edited({{"cell: [", "subpixl: none, cell: ["},
+                                {"index: 1.2", "index: glassy"},
+                                {"[0.4, -0.2, 0.1]", "[7, 0, 0]"},
+                                {"steps: 200", "steps: 2.5"}})),
+              AllOf(HasSubstr("s.yaml:2:"), HasSubstr("s.yaml:5:"), HasSubstr("s.yaml:14:"),
+                    HasSubstr("s.yaml:16:")));
 }
 
 TEST(SceneFile, MustStateItsLengthIfItCannotDecay) {
   EXPECT_EQ(errors_in(kSmallScene, {"run.steps="}), "no error");
-  EXPECT_THAT(errors_in(kSmallScene, {"run=", "sources.0.waveform={type: continuous, wavelength: 1}"}),
-              HasSubstr("continuous source"));
-  EXPECT_THAT(errors_in(kSmallScene, {"run=", "objects=", "boundaries={all: pec}"}), HasSubstr("closed, lossless"));
+  EXPECT_THAT(
+      errors_in(kSmallScene, {"run=", "sources.0.waveform={type: continuous, wavelength: 1}"}),
+      HasSubstr("continuous source"));
+  EXPECT_THAT(errors_in(kSmallScene, {"run=", "objects=", "boundaries={all: pec}"}),
+              HasSubstr("closed, lossless"));
 }
 
 TEST(SceneFile, WarnsOfCoarseCellsWithTheSizeThatWouldDo) {
   EXPECT_THAT(io::parse_scene(kSmallScene, "s.yaml").warnings, ::testing::IsEmpty());
-  EXPECT_THAT(io::parse_scene(kSmallScene, "s.yaml", {"materials.glass.index=4", "objects.0.radius=0.1"}).warnings,
-              ::testing::ElementsAre(AllOf(HasSubstr("'glass' gets 4 cells per wavelength"), HasSubstr("10 nm")),
-                                     AllOf(HasSubstr("4 cells across"), HasSubstr("20 nm"))));
+  EXPECT_THAT(
+      io::parse_scene(kSmallScene, "s.yaml", {"materials.glass.index=4", "objects.0.radius=0.1"})
+          .warnings,
+      ::testing::ElementsAre(
+          AllOf(HasSubstr("'glass' gets 4 cells per wavelength"), HasSubstr("10 nm")),
+          AllOf(HasSubstr("4 cells across"), HasSubstr("20 nm"))));
 }
 
 TEST(Overrides, ChangeAddAndReplaceKeys) {
   const Scene scene =
-      io::parse_scene(kSmallScene, "s.yaml", {"objects.0.center.1=0.2", "domain.subpixel=none", "run.time=5 fs"}).scene;
+      io::parse_scene(kSmallScene, "s.yaml",
+                      {"objects.0.center.1=0.2", "domain.subpixel=none", "run.time=5 fs"})
+          .scene;
   EXPECT_EQ(std::get<Sphere>(scene.objects[0].shape).center[1], 0.2e-6);
   EXPECT_EQ(scene.domain.subpixel, Subpixel::kNone);
   EXPECT_EQ(scene.run.length->value, 5e-15);
-  EXPECT_THAT(errors_in(kSmallScene, {"objects.1.radius=1"}), HasSubstr("no item '1' in a list of 1"));
+  EXPECT_THAT(errors_in(kSmallScene, {"objects.1.radius=1"}),
+              HasSubstr("no item '1' in a list of 1"));
   EXPECT_THAT(errors_in(kSmallScene, {"objects.0.radius"}), HasSubstr("key.path=value"));
-  EXPECT_THAT(errors_in(kSmallScene, {"domain.cel=1"}), AllOf(HasSubstr("(from --set)"), HasSubstr("'cell'"), Not(HasSubstr("^"))));
+  EXPECT_THAT(errors_in(kSmallScene, {"domain.cel=1"}),
+              AllOf(HasSubstr("(from --set)"), HasSubstr("'cell'"), Not(HasSubstr("^"))));
 }
 
 class WaveformFile : public ProgramTest {
  protected:
   std::string scene_with(const std::string& table) const {
     put("wave \u00e9.csv", table);
-    return edited({{"{type: pulse, wavelength: [0.8, 2]}", "{type: file, file: " + at("wave \u00e9.csv").string() + "}"}});
+    return edited({{"{type: pulse, wavelength: [0.8, 2]}",
+                    "{type: file, file: " + at("wave \u00e9.csv").string() + "}"}});
   }
 };
 
@@ -183,12 +208,14 @@ TEST_F(WaveformFile, ReadsTheSameHoweverItIsSaved) {
   for (const char* table : {
            "time,value\n0,0\n2e-15,1.5\n4e-15,-1\n",
            "0,0\n2e-15,1.5\n4e-15,-1",
-           "\ufeffMeasured pulse, run 7\r\n\r\nTime;Value\r\n0;0\r\n;\r\n2E-15;1,5\r\n4E-15;-1\r\n\r\n",
+           "\ufeffMeasured pulse, run "
+           "7\r\n\r\nTime;Value\r\n0;0\r\n;\r\n2E-15;1,5\r\n4E-15;-1\r\n\r\n",
            "t (fs)\tE\n0\t0\n2\t1,5\n4\t\u22121\n",
            "# time_fs value\n  0   0\n  2 1.5\n# a remark\n  4  -1\n",
            "\"time [fs]\",\"value\",\n\"0\",\"0\",\n\"2\",\"1,5\",\n\"4\",\"-1\",\n",
        }) {
-    const Waveform waveform = io::parse_scene(scene_with(table), "s.yaml").scene.sources[0].waveform;
+    const Waveform waveform =
+        io::parse_scene(scene_with(table), "s.yaml").scene.sources[0].waveform;
     EXPECT_NEAR(waveform.at(1e-15), 0.75, 1e-12) << table;
     EXPECT_NEAR(waveform.at(3e-15), 0.25, 1e-12) << table;
   }
@@ -203,7 +230,8 @@ TEST_F(WaveformFile, NamesWhatIsWrong) {
                                            {"value,time\n0,0\n1,1\n", "second column"},
                                            {"0,0\n1e-15,nan\n", "not finite"},
                                            {"", "no line holds"}}) {
-    EXPECT_THAT(errors_in(scene_with(table)), AllOf(HasSubstr("sources.0.waveform.file"), HasSubstr(phrase)));
+    EXPECT_THAT(errors_in(scene_with(table)),
+                AllOf(HasSubstr("sources.0.waveform.file"), HasSubstr(phrase)));
   }
 }
 

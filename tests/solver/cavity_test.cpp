@@ -51,7 +51,8 @@ TEST_P(Cavity, RingsAtTheDiscreteYeeFrequencies) {
       {{1, 1, 0}, 2}, {{1, 0, 1}, 1}, {{0, 1, 1}, 0}, {{1, 1, 1}, 0}, {{2, 0, 1}, 1}};
   for (const auto& [mode, component] : modes_and_components) {
     const double expected = yee_frequency(make_grid(scene), mode);
-    EXPECT_NEAR(ringing_frequency(recording.trace(0, component), recording.dt, expected) / expected, 1, 1e-5)
+    EXPECT_NEAR(ringing_frequency(recording.trace(0, component), recording.dt, expected) / expected,
+                1, 1e-5)
         << ::testing::PrintToString(mode);
   }
 }
@@ -60,7 +61,8 @@ CURLWAVE_ON_EVERY_SCHEDULE(Cavity);
 
 TEST(CavityFrequency, ConvergesAtSecondOrder) {
   const auto error = [](int scale) {
-    const Recording recording = record(cavity({5 * scale, 4 * scale, 3 * scale}, Side::kPec), on_cpu());
+    const Recording recording =
+        record(cavity({5 * scale, 4 * scale, 3 * scale}, Side::kPec), on_cpu());
     const double exact = exact_frequency({1, 1, 0});
     return 1 - ringing_frequency(recording.trace(0, 2), recording.dt, exact) / exact;
   };
@@ -75,13 +77,16 @@ TEST(CavityFrequency, FollowsEachKindOfWall) {
     std::array<Side, 2> along_x;
     double half_waves;  // of Ez
   };
-  for (const auto& [sides, half_waves] : {Case{{Side::kPec, Side::kPmc}, 0.5}, {{Side::kPmc, Side::kPec}, 0.5},
-                                          {{Side::kPmc, Side::kPmc}, 1}, {{Side::kPeriodic, Side::kPeriodic}, 2}}) {
+  for (const auto& [sides, half_waves] : {Case{{Side::kPec, Side::kPmc}, 0.5},
+                                          {{Side::kPmc, Side::kPec}, 0.5},
+                                          {{Side::kPmc, Side::kPmc}, 1},
+                                          {{Side::kPeriodic, Side::kPeriodic}, 2}}) {
     Scene scene = cavity({14, 9, 5}, Side::kPec);
     scene.boundaries.sides[0] = sides;
     const Recording recording = record(scene, on_cpu());
     const double expected = yee_frequency(make_grid(scene), {half_waves, 1, 0});
-    EXPECT_NEAR(ringing_frequency(recording.trace(0, 2), recording.dt, expected) / expected, 1, 1e-5);
+    EXPECT_NEAR(ringing_frequency(recording.trace(0, 2), recording.dt, expected) / expected, 1,
+                1e-5);
   }
 }
 
@@ -135,7 +140,8 @@ double discrete_energy(Simulation& simulation) {
     for (int slot = 0; slot < kComponents; ++slot) {
       const auto field = static_cast<Field>(slot / 3);
       double weight = relative_constant(plan.response_at(field, slot % 3, node));
-      for (int a = 0; a < 3; ++a) weight *= plan.grid.axes[a].measure(node[a], is_staggered(field, slot % 3, a));
+      for (int a = 0; a < 3; ++a)
+        weight *= plan.grid.axes[a].measure(node[a], is_staggered(field, slot % 3, a));
       energy += weight * now.at(node, slot) * (field == kE ? now : next).at(node, slot);
     }
   });
@@ -148,9 +154,12 @@ Scene lopsided_closed_box() {
   scene.boundaries.sides[1] = {Side::kPmc, Side::kPec};
   scene.boundaries.sides[2] = {Side::kPec, Side::kPmc};
   add_object(scene, Sphere{{5 * kMm, kMm, 0}, 3.3 * kMm}, {.permittivity = 80, .permeability = 2});
-  add_object(scene, Box::around({-2 * kMm, 0, kMm}, {3.3 * kMm, 20 * kMm, 4.1 * kMm}), {.permittivity = 0.5});
-  scene.initial = {.center = {0, -kMm, 0}, .width = {2 * kMm, 2 * kMm, 2 * kMm},
-                   .polarization = {0.6, 0, 0.8}, .direction = Point{0, 1, 0}};
+  add_object(scene, Box::around({-2 * kMm, 0, kMm}, {3.3 * kMm, 20 * kMm, 4.1 * kMm}),
+             {.permittivity = 0.5});
+  scene.initial = {.center = {0, -kMm, 0},
+                   .width = {2 * kMm, 2 * kMm, 2 * kMm},
+                   .polarization = {0.6, 0, 0.8},
+                   .direction = Point{0, 1, 0}};
   return scene;
 }
 
@@ -158,7 +167,8 @@ class ClosedBox : public ScheduleTest {};
 
 TEST_P(ClosedBox, KeepsItsDiscreteEnergy) {
   // Roundings add up like a random walk, to about sqrt(steps) epsilon.
-  for (const auto& [precision, tolerance] : {std::pair{Precision::kDouble, 1e-12}, {Precision::kSingle, 1e-5}}) {
+  for (const auto& [precision, tolerance] :
+       {std::pair{Precision::kDouble, 1e-12}, {Precision::kSingle, 1e-5}}) {
     const auto simulation = simulate(lopsided_closed_box(), options(precision));
     const double start = discrete_energy(*simulation);
     simulation->advance_to(3000);

@@ -3,10 +3,10 @@
 #include <fstream>
 
 #include "io/files/files.hpp"
+#include "io/yaml/quantity.hpp"
 #include "solver/analysis/patch.hpp"
 #include "solver/base/errors.hpp"
 #include "solver/base/text.hpp"
-#include "io/yaml/quantity.hpp"
 #include "tests/support/recording.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/schedules.hpp"
@@ -16,25 +16,28 @@ namespace {
 
 Scene sphere_in_cube(int cells) {
   Scene scene = box_scene({cells - 20, cells - 20, cells - 20}, kMm, Side::kPml);
-  add_object(scene, Sphere{{0.3 * kMm, 0.1 * kMm, 0.2 * kMm}, cells * kMm / 4}, {.permittivity = 4});
+  add_object(scene, Sphere{{0.3 * kMm, 0.1 * kMm, 0.2 * kMm}, cells * kMm / 4},
+             {.permittivity = 4});
   return scene;
 }
 
 TEST(Tiles, OwnEachCellOnceAndFitTheirLimits) {
   for (int seed = 1; seed <= 40; ++seed) {
-    const TileLimits limits{132, (seed % 2 == 0 ? 227 : 99) << 10, seed % 3 == 0 ? 8 : 4, kDeepestTileBlock, seed % 2 == 0};
+    const TileLimits limits{132, (seed % 2 == 0 ? 227 : 99) << 10, seed % 3 == 0 ? 8 : 4,
+                            kDeepestTileBlock};
     const int lanes = kPackBytes / limits.real_bytes;
     const Layout layout = make_layout(make_grid(random_scene(seed)), {limits.depth, lanes});
     const std::vector<Tile> tiles = plan_tiles(layout, limits);
-    if (tiles.empty() && !limits.copy_engine) continue;
+    if (tiles.empty() && seed % 2 == 1) continue;  // the small card may have to split
     Patch owners(layout.fields.cells);
     for (const Tile& tile : tiles) {
       EXPECT_LE(tile.threads(lanes), kTileThreads);
-      EXPECT_LE(shared_bytes_of(tile, layout, limits.real_bytes, limits.copy_engine), limits.shared_bytes);
+      EXPECT_LE(shared_bytes_of(tile, layout, limits.real_bytes), limits.shared_bytes);
       for_each_node(tile.owned, [&](const Index3& cell) { ++owners.at(cell, 0); });
     }
     int wrong = 0;
-    for_each_node(layout.fields.needed, [&](const Index3& cell) { wrong += owners.at(cell, 0) != 1 ? 1 : 0; });
+    for_each_node(layout.fields.needed,
+                  [&](const Index3& cell) { wrong += owners.at(cell, 0) != 1 ? 1 : 0; });
     EXPECT_EQ(wrong, 0) << "seed " << seed;
   }
 }
@@ -58,7 +61,8 @@ TEST_P(MemoryEstimate, IsWithinFivePercent) {
   const auto simulation = simulate(sphere_in_cube(140), options());
   const Execution& execution = simulation->execution();
   const Media& media = simulation->plan().media;
-  const auto on_host = media.runs.size() * sizeof(RunWord) + media.tables[kE].mixed.size() * sizeof(double);
+  const auto on_host =
+      media.runs.size() * sizeof(RunWord) + media.tables[kE].mixed.size() * sizeof(double);
   const auto used = static_cast<double>(simulation->schedule().bytes() + on_host);
   EXPECT_NEAR((execution.memory.device + execution.memory.host) / used, 1, 0.05);
 }
@@ -69,7 +73,8 @@ TEST_P(MemoryEstimate, RefusesASceneWithACellSizeThatFits) {
   ASSERT_NE(message.find("is free. Cells of "), std::string::npos) << message;
   EXPECT_THROW(simulate(scene, options()), MachineError);
   const std::size_t start = message.find("Cells of ") + 9;
-  const double cell = io::parse_quantity(message.substr(start, message.find(" would") - start), io::Dimension::kLength);
+  const double cell = io::parse_quantity(message.substr(start, message.find(" would") - start),
+                                         io::Dimension::kLength);
   scene.domain.cell = {cell, cell, cell};
   EXPECT_EQ(choose_execution(scene, options()).shortfall, std::nullopt);
 }
@@ -103,7 +108,9 @@ TEST_F(GpuTest, AutoSplitsWhenTwoCopiesDoNotFitAndSaysSo) {
   EXPECT_EQ(tight.shortfall, std::nullopt);
   ASSERT_EQ(tight.notes.size(), 1);
   EXPECT_NE(tight.notes[0].find("split"), std::string::npos);
-  EXPECT_NE(choose_execution(scene, {.schedule = ScheduleKind::kBlocked, .device_bytes = 55e6}).shortfall, std::nullopt);
+  EXPECT_NE(
+      choose_execution(scene, {.schedule = ScheduleKind::kBlocked, .device_bytes = 55e6}).shortfall,
+      std::nullopt);
 }
 
 TEST_F(GpuTest, MemoryUseIsFlatOverManyRuns) {
@@ -128,7 +135,8 @@ TEST_F(GpuTest, EveryKernelFitsItsLaunchBounds) {
 Scene far_corner(const Index3& cells) {
   Scene scene = box_scene(cells, 1.0 / 1024, Side::kPml);  // so that positions round alike
   for (int a = 0; a < 3; ++a) scene.domain.center[a] = -(*scene.domain.size)[a] / 2;
-  scene.sources.push_back({.position = {-3.25 / 1024, -2.5 / 1024, -4.0 / 1024}, .waveform = Waveform::ricker(3e10)});
+  scene.sources.push_back(
+      {.position = {-3.25 / 1024, -2.5 / 1024, -4.0 / 1024}, .waveform = Waveform::ricker(3e10)});
   scene.monitors.push_back(probe_at({-1.5 / 1024, -5.75 / 1024, -2.25 / 1024}));
   scene.run.length = Duration{40};
   return scene;

@@ -18,7 +18,8 @@ using ::testing::HasSubstr;
 
 Scene pulse_in_box(Side side) {
   Scene scene = box_scene({14, 12, 10}, kMm, side);
-  scene.sources.push_back({.position = {kMm, 0.3 * kMm, 0.2 * kMm}, .waveform = Waveform::ricker(1e10)});
+  scene.sources.push_back(
+      {.position = {kMm, 0.3 * kMm, 0.2 * kMm}, .waveform = Waveform::ricker(1e10)});
   return scene;
 }
 
@@ -26,8 +27,9 @@ Scene pulse_in_box(Side side) {
 void plant(Simulation& simulation, const Index3& node, int slot, float value) {
   const StateArray& fields = simulation.plan().layout.fields;
   const Index3 at = simulation.plan().layout.stored_at(node);
-  simulation.schedule().write(fields.offset(at[0], at[1], at[2]) + std::int64_t{slot} * fields.pitch,
-                              std::as_bytes(std::span(&value, 1)));
+  simulation.schedule().write(
+      fields.offset(at[0], at[1], at[2]) + std::int64_t{slot} * fields.pitch,
+      std::as_bytes(std::span(&value, 1)));
 }
 
 class Saboteur final : public RunObserver {
@@ -101,7 +103,8 @@ TEST(Divergence, NamesThePmlSideAndTheMaterial) {
 TEST(Divergence, IsNotFoundInAResonatorRingingUp) {
   Scene scene = box_scene({10, 10, 2}, kMm, Side::kPec);
   const double dt = make_grid(scene).dt;
-  const double resonance = std::asin(kLightSpeed * dt / kMm * std::sqrt(2) * std::sin(kPi / 20)) / (kPi * dt);
+  const double resonance =
+      std::asin(kLightSpeed * dt / kMm * std::sqrt(2) * std::sin(kPi / 20)) / (kPi * dt);
   scene.sources.push_back({.waveform = Waveform::continuous(resonance)});
   const auto energy_after = [&](double steps) {
     scene.run.length = Duration{steps};
@@ -154,7 +157,8 @@ TEST(Repeats, NameTheFirstStepAndCellThatDiffer) {
   faulty.sources.push_back({.position = {-2 * kMm, 3 * kMm, 1.5 * kMm},
                             .waveform = Waveform::table({{77.1 * dt, 0.01}, {77.9 * dt, 0.01}})});
   int made = 0;
-  const auto message = find_mismatch([&] { return simulate(made++ % 2 == 0 ? scene : faulty, on_cpu()); }, 2);
+  const auto message =
+      find_mismatch([&] { return simulate(made++ % 2 == 0 ? scene : faulty, on_cpu()); }, 2);
   EXPECT_THAT(message.value_or(""), HasSubstr("at step 78: Ez of cell (5, 9, 6)"));
 }
 

@@ -57,18 +57,25 @@ TEST(Averaging, LeavesNoGapBetweenLayersThatMeet) {
   add_object(scene, Box{{-1, -1, -1}, {1, 1, 0.1 * kMm}}, {.permittivity = 5});
   add_object(scene, Box{{-1, -1, 0.1 * kMm}, {1, 1, 0.25 * kMm}}, {.permittivity = 9});
   add_object(scene, Box{{-1, -1, 0.25 * kMm}, {1, 1, 1}}, {.permittivity = 2});
-  EXPECT_NEAR(permittivity_at(make_plan(scene, {}, 1), 0, {2, 2, 2}), 0.6 * 5 + 0.15 * 9 + 0.25 * 2, 1e-12);
+  EXPECT_NEAR(permittivity_at(make_plan(scene, {}, 1), 0, {2, 2, 2}), 0.6 * 5 + 0.15 * 9 + 0.25 * 2,
+              1e-12);
 }
 
 TEST(Averaging, KeepsTheVolumeOfShapes) {
   const Point center{0.37 * kMm, -1.21 * kMm, 0.58 * kMm};
-  EXPECT_NEAR(meshed_volume(Box::around(center, {7.3 * kMm, 0.4 * kMm, 5.1 * kMm}), Side::kPec), 7.3 * 0.4 * 5.1, 1e-4);
-  EXPECT_NEAR(meshed_volume(Sphere{center, 6.2 * kMm}, Side::kPec) / (4 * kPi / 3 * std::pow(6.2, 3)), 1, 1e-3);
-  EXPECT_NEAR(meshed_volume(Sphere{center, 0.05 * kMm}, Side::kPec) / (4 * kPi / 3 * std::pow(0.05, 3)), 1, 0.03);
+  EXPECT_NEAR(meshed_volume(Box::around(center, {7.3 * kMm, 0.4 * kMm, 5.1 * kMm}), Side::kPec),
+              7.3 * 0.4 * 5.1, 1e-4);
+  EXPECT_NEAR(
+      meshed_volume(Sphere{center, 6.2 * kMm}, Side::kPec) / (4 * kPi / 3 * std::pow(6.2, 3)), 1,
+      1e-3);
+  EXPECT_NEAR(
+      meshed_volume(Sphere{center, 0.05 * kMm}, Side::kPec) / (4 * kPi / 3 * std::pow(0.05, 3)), 1,
+      0.03);
 }
 
 TEST(Averaging, WrapsAnObjectAroundPeriodicSides) {
-  const double corner = meshed_volume(Sphere{{11.6 * kMm, -10.5 * kMm, 9.1 * kMm}, 6.2 * kMm}, Side::kPeriodic);
+  const double corner =
+      meshed_volume(Sphere{{11.6 * kMm, -10.5 * kMm, 9.1 * kMm}, 6.2 * kMm}, Side::kPeriodic);
   EXPECT_NEAR(corner / (4 * kPi / 3 * std::pow(6.2, 3)), 1, 1e-3);
   // One that is longer than the period is cut instead.
   EXPECT_NEAR(meshed_volume(Box{{0, -1, -1}, {1, 1, 1}}, Side::kPeriodic), 12 * 22 * 20, 0.01);
@@ -90,7 +97,8 @@ TEST(Conductor, SheetSurvivesRoundingAndALaterObject) {
 
 TEST(Waveforms, PeakAtOneAndCarryNoDirectCurrent) {
   constexpr double kStep = 1e-3;
-  for (const Waveform& waveform : {Waveform::pulse({0.01, 2}), Waveform::pulse({0.9, 1.1}), Waveform::ricker(1)}) {
+  for (const Waveform& waveform :
+       {Waveform::pulse({0.01, 2}), Waveform::pulse({0.9, 1.1}), Waveform::ricker(1)}) {
     for (const double phase : {0.0, 1.0}) {
       double peak = 0;
       double charge = 0;
@@ -110,7 +118,8 @@ TEST(Waveforms, FollowTheirFormulas) {
   EXPECT_NEAR(Waveform::continuous(2).at(10.1, 0.3), std::sin(4 * kPi * 10.1 - 0.3), 1e-12);
   EXPECT_LT(std::abs(Waveform::continuous(2).at(0.01)), 1e-4);
   const Waveform table = Waveform::table({{1, 2}, {3, 6}});
-  EXPECT_EQ((std::array{table.at(0.5), table.at(1), table.at(2.5), table.at(3.1)}), (std::array{0.0, 2.0, 5.0, 0.0}));
+  EXPECT_EQ((std::array{table.at(0.5), table.at(1), table.at(2.5), table.at(3.1)}),
+            (std::array{0.0, 2.0, 5.0, 0.0}));
 }
 
 }  // namespace

@@ -9,8 +9,8 @@
 namespace curlwave::testing {
 namespace {
 
-/// A pulse of 20 cells a wavelength at the middle, with probes two cells from a face and a corner of
-/// a 40-cell cube. 400 steps at c dt = dx / 2.
+/// A pulse of 20 cells a wavelength at the middle, with probes two cells from a face and a corner
+/// of a 40-cell cube. 400 steps at c dt = dx / 2.
 Scene pulse_in_cube() {
   constexpr double kCellTime = kMm / kLightSpeed;
   std::vector<Waveform::Sample> samples;
@@ -19,7 +19,8 @@ Scene pulse_in_cube() {
     samples.push_back({i * kCellTime / 4, std::sin(2 * kPi * u / 20) * std::exp(-square(u / 15))});
   }
   Scene scene = box_scene({40, 40, 40}, kMm, Side::kPml);
-  scene.sources.push_back({.position = {0, 0, 0.5 * kMm}, .waveform = Waveform::table(samples), .amplitude = 1e-3});
+  scene.sources.push_back(
+      {.position = {0, 0, 0.5 * kMm}, .waveform = Waveform::table(samples), .amplitude = 1e-3});
   scene.monitors = {probe_at({18 * kMm, 0, 0.5 * kMm}), probe_at({18 * kMm, 18 * kMm, 17.5 * kMm})};
   scene.run.courant_fraction = std::sqrt(3) / 2;
   scene.run.length = Duration{400};
@@ -32,7 +33,8 @@ Scene pulse_in_open_space() {
   Scene scene = pulse_in_cube();
   scene.domain.size = {115 * kMm, 115 * kMm, 230 * kMm};
   scene.domain.center = {57.5 * kMm, 57.5 * kMm, 0};
-  scene.boundaries.sides = {{{Side::kPmc, Side::kPec}, {Side::kPmc, Side::kPec}, {Side::kPec, Side::kPec}}};
+  scene.boundaries.sides = {
+      {{Side::kPmc, Side::kPec}, {Side::kPmc, Side::kPec}, {Side::kPec, Side::kPec}}};
   scene.sources[0].amplitude /= 4;
   return scene;
 }
@@ -69,9 +71,11 @@ TEST(Pml, ContinuesWhatTouchesIt) {
 TEST(Pml, StaysQuietLongAfterThePulse) {
   Scene scene = box_scene({12, 10, 8}, kMm, Side::kPml);
   scene.boundaries.layer_cells = 6;
-  add_object(scene, Box{{-1, -1, -1}, {1, 1, -1.3 * kMm}}, {.permittivity = 6, .conductivity = 0.01});
+  add_object(scene, Box{{-1, -1, -1}, {1, 1, -1.3 * kMm}},
+             {.permittivity = 6, .conductivity = 0.01});
   add_object(scene, Box{{-1, -kMm, kMm}, {1, kMm, 2 * kMm}}, {.perfect_conductor = true});
-  scene.sources.push_back({.position = {kMm, 3 * kMm, 0}, .waveform = Waveform::pulse({2e9, 12e9})});
+  scene.sources.push_back(
+      {.position = {kMm, 3 * kMm, 0}, .waveform = Waveform::pulse({2e9, 12e9})});
   scene.run.length = Duration{20000};
   EXPECT_LT(record(scene, on_cpu(Precision::kSingle)).outcome.energy_ratio, 1e-8);
 }

@@ -24,7 +24,8 @@ Complex response(const Recording& recording, std::size_t monitor, std::size_t co
                  double frequency = kFrequency) {
   const std::vector<double> trace = recording.trace(monitor, column);
   std::vector<double> drive;
-  for (std::size_t i = 0; i < trace.size(); ++i) drive.push_back(test_pulse().at(static_cast<double>(i) * recording.dt));
+  for (std::size_t i = 0; i < trace.size(); ++i)
+    drive.push_back(test_pulse().at(static_cast<double>(i) * recording.dt));
   return spectrum_at(trace, recording.dt, frequency) / spectrum_at(drive, recording.dt, frequency);
 }
 
@@ -52,7 +53,8 @@ double dipole_error(Field kind, double cell) {
   Scene scene = box_scene({24, 20, 16}, kMm, Side::kPml);
   scene.domain.cell = {cell, 0.8 * cell, cell};
   scene.sources.push_back({kSource, kPolarization, kind, test_pulse(), kMoment});
-  scene.monitors.push_back(probe_at({kSource[0] + kOffset[0], kSource[1] + kOffset[1], kSource[2] + kOffset[2]}));
+  scene.monitors.push_back(
+      probe_at({kSource[0] + kOffset[0], kSource[1] + kOffset[1], kSource[2] + kOffset[2]}));
   scene.run.length = Duration{test_pulse().end() + 2 / kFrequency, false};
   const Recording recording = record(scene, on_cpu(Precision::kSingle));
 
@@ -65,7 +67,8 @@ double dipole_error(Field kind, double cell) {
     double error = 0;
     double size = 0;
     for (int c = 0; c < 3; ++c) {
-      const Complex measured = response(recording, 0, slot_of(field, c)) * (field == kE ? 1 : kLightSpeed);
+      const Complex measured =
+          response(recording, 0, slot_of(field, c)) * (field == kE ? 1 : kLightSpeed);
       error += std::norm(measured / kMoment - expected[field][c]);
       size += std::norm(expected[field][c]);
     }
@@ -74,8 +77,8 @@ double dipole_error(Field kind, double cell) {
   return worst;
 }
 
-// Linear interpolation at the source and at the probe costs up to (k dx)^2 / 8 each, which is 1.1% in
-// all at 30 cells a wavelength. A slip of half a step in time would cost 5%.
+// Linear interpolation at the source and at the probe costs up to (k dx)^2 / 8 each, which is 1.1%
+// in all at 30 cells a wavelength. A slip of half a step in time would cost 5%.
 TEST(Dipole, HasTheHertzianFieldWithItsPhase) {
   for (const Field kind : kFields) {
     const double coarse = dipole_error(kind, kMm);
@@ -103,14 +106,18 @@ TEST(PlaneWave, HasTheWaveImpedanceWithNoLag) {
   scene.domain.background = 2;
   scene.sources.push_back({.waveform = test_pulse()});
   scene.monitors.push_back(probe_at({0, 10.1 * kMm, 0}));
-  scene.monitors[0].quantities = {{Quantity::Kind::kE, 2}, {Quantity::Kind::kH, 0}, {Quantity::Kind::kB, 0}};
+  scene.monitors[0].quantities = {
+      {Quantity::Kind::kE, 2}, {Quantity::Kind::kH, 0}, {Quantity::Kind::kB, 0}};
   scene.run.length = Duration{1500};
   const Recording recording = record(scene, on_cpu());
   const double impedance = kEta0 * std::sqrt(1.5 / 2);
   const Complex e = response(recording, 0, 0);
   const Complex h = response(recording, 0, 1);
   // (k dx)^2 / 4 is 0.2% here, and a lag of half a step would be 4.5%.
-  EXPECT_LT(std::abs(e / (-impedance / 2 * std::polar(1.0, kWavenumber * std::sqrt(3) * 10.1 * kMm)) - 1.0), 2e-3);
+  EXPECT_LT(
+      std::abs(e / (-impedance / 2 * std::polar(1.0, kWavenumber * std::sqrt(3) * 10.1 * kMm)) -
+               1.0),
+      2e-3);
   EXPECT_LT(std::abs(e / h / impedance - 1.0), 2e-3);
   EXPECT_LT(std::abs(response(recording, 0, 2) / h / (1.5 * kMu0) - 1.0), 1e-12);
 }
@@ -129,11 +136,13 @@ double slab_error(int cells_a_mm, Subpixel subpixel) {
   add_object(scene, Box{{kFront, -1, -1}, {kBack, 1, 1}}, slab);
   const Complex measured = response(record(scene, on_cpu()), 0, 2) / empty;
 
-  const Complex permittivity = slab.permittivity + 1i * slab.conductivity / (2 * kPi * kFrequency * kEpsilon0);
+  const Complex permittivity =
+      slab.permittivity + 1i * slab.conductivity / (2 * kPi * kFrequency * kEpsilon0);
   const Complex impedance = std::sqrt(slab.permeability / permittivity);
   const double path = kWavenumber * (kBack - kFront);
   const Complex phase = std::sqrt(permittivity * slab.permeability) * path;
-  const Complex exact = std::polar(1.0, -path) / (std::cos(phase) - 0.5i * (impedance + 1.0 / impedance) * std::sin(phase));
+  const Complex exact = std::polar(1.0, -path) /
+                        (std::cos(phase) - 0.5i * (impedance + 1.0 / impedance) * std::sin(phase));
   return std::abs(measured / exact - 1.0);
 }
 
@@ -160,7 +169,8 @@ TEST(MirrorWalls, ActAsImages) {
     const Recording actual = record(half, on_cpu());
     for (std::size_t column = 0; column < kComponents; ++column) {
       std::vector<double> difference = expected.trace(0, column);
-      for (std::size_t i = 0; i < difference.size(); ++i) difference[i] -= actual.monitors[0][i][column];
+      for (std::size_t i = 0; i < difference.size(); ++i)
+        difference[i] -= actual.monitors[0][i][column];
       EXPECT_LT(peak_of(difference), 1e-10 * peak_of(expected.trace(0, column))) << column;
     }
   }
@@ -168,8 +178,11 @@ TEST(MirrorWalls, ActAsImages) {
 
 TEST(Packet, StartsWithItsAmplitudeAndTravelsOneWay) {
   Scene scene = box_scene({160, 0, 0}, kMm, Side::kPml);
-  scene.initial = {.width = {15 * kMm, 1, 1}, .polarization = {0, 1, 0}, .direction = Point{-1, 0, 0},
-                   .frequency = kFrequency, .amplitude = 3};
+  scene.initial = {.width = {15 * kMm, 1, 1},
+                   .polarization = {0, 1, 0},
+                   .direction = Point{-1, 0, 0},
+                   .frequency = kFrequency,
+                   .amplitude = 3};
   scene.monitors = {probe_at({}), probe_at({-70 * kMm, 0, 0}), probe_at({70 * kMm, 0, 0})};
   scene.run.length = Duration{150};
   const Recording recording = record(scene, on_cpu());
@@ -177,7 +190,8 @@ TEST(Packet, StartsWithItsAmplitudeAndTravelsOneWay) {
   EXPECT_NEAR(recording.trace(0, 5)[0] * kLightSpeed, -3, 0.06);
   EXPECT_NEAR(peak_of(recording.trace(1, 1)), 3, 0.06);
   // The leapfrog's own E/H sends (w dt)^2 / 16 backwards; so short a packet reaches 1.5 carriers.
-  EXPECT_LT(peak_of(recording.trace(2, 1)) / 3, square(1.5 * 2 * kPi * kFrequency * recording.dt) / 16);
+  EXPECT_LT(peak_of(recording.trace(2, 1)) / 3,
+            square(1.5 * 2 * kPi * kFrequency * recording.dt) / 16);
 }
 
 // Any divergence would stay behind as a static charge.
@@ -185,10 +199,13 @@ TEST(Packet, HasNoDivergenceEvenInMaterials) {
   Scene scene = box_scene({14, 12, 10}, kMm, Side::kPeriodic);
   scene.domain.cell = {kMm, 0.8 * kMm, kMm};
   add_object(scene, Sphere{{2 * kMm, kMm, 0}, 3 * kMm}, {.permittivity = 2, .permeability = 3});
-  scene.initial = {.width = {3 * kMm, 3.5 * kMm, 3 * kMm}, .polarization = {0.6, 0, 0.8}, .direction = Point{0, 1, 0}};
+  scene.initial = {.width = {3 * kMm, 3.5 * kMm, 3 * kMm},
+                   .polarization = {0.6, 0, 0.8},
+                   .direction = Point{0, 1, 0}};
   const auto simulation = simulate(scene, on_cpu());
   const Plan& plan = simulation->plan();
-  const Patch fields = gather_patch(simulation->schedule(), {Range{-1, 15}, Range{-1, 16}, Range{-1, 11}});
+  const Patch fields =
+      gather_patch(simulation->schedule(), {Range{-1, 15}, Range{-1, 16}, Range{-1, 11}});
   std::vector<double> divergences;
   for_each_node(plan.layout.all_nodes(), [&](const Index3& node) {
     for (const Field field : kFields) {
@@ -204,7 +221,8 @@ TEST(Packet, HasNoDivergenceEvenInMaterials) {
       divergences.push_back(divergence);
     }
   });
-  EXPECT_LT(peak_of(divergences), 1e-13 * peak_of({fields.values().begin(), fields.values().end()}));
+  EXPECT_LT(peak_of(divergences),
+            1e-13 * peak_of({fields.values().begin(), fields.values().end()}));
 }
 
 }  // namespace

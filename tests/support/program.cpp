@@ -45,11 +45,14 @@ run: {steps: 200}
 
 Process::Process(const fs::path& folder, const Launch& launch) {
   constexpr uid_t kNobody = 65534;
-  std::vector<std::string> arguments{fs::read_symlink("/proc/self/exe").replace_filename("curlwave")};
+  std::vector<std::string> arguments{
+      fs::read_symlink("/proc/self/exe").replace_filename("curlwave")};
   arguments.insert(arguments.end(), launch.arguments.begin(), launch.arguments.end());
   std::vector<std::string> variables;
-  for (const auto& [name, value] : launch.environment) variables.push_back(std::string(name).append("=").append(value));
-  for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
+  for (const auto& [name, value] : launch.environment)
+    variables.push_back(std::string(name).append("=").append(value));
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    variables.emplace_back(*variable);
   const std::vector<char*> argv = pointers_to(arguments);
   const std::vector<char*> envp = pointers_to(variables);
   const int log = open((log_folder_.path() / "log").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
@@ -63,7 +66,8 @@ Process::Process(const fs::path& folder, const Launch& launch) {
       setrlimit(resource, &limit);
     }
     const bool drops_root = launch.without_privilege && getuid() == 0;
-    if (chdir(folder.c_str()) == 0 && (!drops_root || (setgid(kNobody) == 0 && setuid(kNobody) == 0))) {
+    if (chdir(folder.c_str()) == 0 &&
+        (!drops_root || (setgid(kNobody) == 0 && setuid(kNobody) == 0))) {
       fexecve(program, argv.data(), envp.data());
     }
     _exit(127);
@@ -85,7 +89,8 @@ Finished Process::wait() {
   rusage usage{};
   wait4(std::exchange(id_, 0), &status, 0, &usage);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
-          io::read_file(log_folder_.path() / "log", kAnySize), 1024.0 * static_cast<double>(usage.ru_maxrss)};
+          io::read_file(log_folder_.path() / "log", kAnySize),
+          1024.0 * static_cast<double>(usage.ru_maxrss)};
 }
 
 void ProgramTest::put(const std::string& name, std::string_view text) const {
@@ -93,7 +98,9 @@ void ProgramTest::put(const std::string& name, std::string_view text) const {
   io::replace_file(at(name), text);
 }
 
-std::string ProgramTest::text_of(const std::string& name) const { return io::read_file(at(name), kAnySize); }
+std::string ProgramTest::text_of(const std::string& name) const {
+  return io::read_file(at(name), kAnySize);
+}
 
 nlohmann::json ProgramTest::summary_of(const std::string& results) const {
   return nlohmann::json::parse(text_of(results + "/summary.json"));
@@ -107,16 +114,21 @@ Launch ProgramTest::command(const std::string& line) {
 ::testing::AssertionResult ProgramTest::gives(const std::string& line, int code,
                                               const std::vector<std::string>& phrases) const {
   const Finished finished = curlwave(line);
-  const auto is_said = [&](const std::string& phrase) { return finished.output.find(phrase) != std::string::npos; };
-  const bool as_expected = finished.code == code && std::all_of(phrases.begin(), phrases.end(), is_said);
-  return ::testing::AssertionResult(as_expected) << "exit " << finished.code << ":\n" << finished.output;
+  const auto is_said = [&](const std::string& phrase) {
+    return finished.output.find(phrase) != std::string::npos;
+  };
+  const bool as_expected =
+      finished.code == code && std::all_of(phrases.begin(), phrases.end(), is_said);
+  return ::testing::AssertionResult(as_expected) << "exit " << finished.code << ":\n"
+                                                 << finished.output;
 }
 
 std::map<std::string, std::size_t> ProgramTest::contents_of(const std::string& results) const {
   std::map<std::string, std::size_t> contents;
   for (const auto& entry : fs::recursive_directory_iterator(at(results))) {
     if (!entry.is_regular_file() || entry.path().filename() == "summary.json") continue;
-    contents[entry.path().lexically_relative(at(results))] = std::hash<std::string>{}(io::read_file(entry, kAnySize));
+    contents[entry.path().lexically_relative(at(results))] =
+        std::hash<std::string>{}(io::read_file(entry, kAnySize));
   }
   return contents;
 }

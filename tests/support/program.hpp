@@ -15,7 +15,7 @@ namespace curlwave::testing {
 namespace fs = std::filesystem;
 
 struct Finished {
-  int code = 0;  // negative if a signal killed it
+  int code = 0;        // negative if a signal killed it
   std::string output;  // both streams
   double peak_bytes = 0;
 };
@@ -59,7 +59,8 @@ class ProgramTest : public ::testing::Test {
   ::testing::AssertionResult gives(const std::string& line, int code,
                                    const std::vector<std::string>& phrases = {}) const;
 
-  /// Each file below a folder, with a digest of its bytes; but for the summary, which holds timings.
+  /// Each file below a folder, with a digest of its bytes; but for the summary, which holds
+  /// timings.
   std::map<std::string, std::size_t> contents_of(const std::string& results) const;
   void wait_for_file(const std::string& name) const;
 

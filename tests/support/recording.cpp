@@ -15,10 +15,10 @@ class Recorder final : public RunObserver {
   }
 
   void on_taps(std::int64_t first_step, int steps, const SamplesPtr& taps) override {
-    samplers_.for_each_probe_row(
-        first_step, steps, *taps, [&](std::size_t m, std::int64_t, std::span<const double> row) {
-          recording.monitors[m].emplace_back(row.begin(), row.end());
-        });
+    samplers_.for_each_probe_row(first_step, steps, *taps,
+                                 [&](std::size_t m, std::int64_t, std::span<const double> row) {
+                                   recording.monitors[m].emplace_back(row.begin(), row.end());
+                                 });
   }
 
   void on_frame(std::size_t monitor, std::int64_t, const SamplesPtr& nodes) override {

@@ -88,7 +88,7 @@ void roll_excitation(Dice& dice, Scene& scene) {
     scene.initial = {.center = dice.inside(size),
                      .width = {60 * kMm, 45 * kMm, 50 * kMm},
                      .polarization = {0.48, -0.6, 0.64},
-                     .direction = Point{0.8, 0.48, -0.15} ,
+                     .direction = Point{0.8, 0.48, -0.15},
                      .frequency = f,
                      .amplitude = 1e7};
   }

@@ -9,7 +9,8 @@ namespace curlwave::testing {
 std::complex<double> spectrum_at(const std::vector<double>& samples, double dt, double frequency) {
   const std::complex<double> turn = std::polar(1.0, 2 * kPi * frequency * dt);
   std::complex<double> sum = 0;
-  for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) sum = sum * turn + *sample;
+  for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample)
+    sum = sum * turn + *sample;
   return sum * dt;
 }
 
