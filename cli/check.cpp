@@ -11,7 +11,7 @@ namespace curlwave::cli {
 namespace {
 
 std::string describe_length(const Scene& scene, const Grid& grid, const Timetable& timetable) {
-  const std::string length =
+  std::string length =
       fmt::format("{} steps ({})", timetable.last_step(),
                   with_prefix(static_cast<double>(timetable.last_step()) * grid.dt, "s"));
   if (!timetable.waits_for_decay()) return length;

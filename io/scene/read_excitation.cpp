@@ -165,7 +165,7 @@ class ExcitationReader {
       return stand_in();
     }
     const Loaded& loaded = loaded_.at(path);
-    file.rewrite(loaded.copy, loaded.digest);
+    file.rewrite(loaded.copy, loaded.copy + " " + loaded.digest);
     return loaded.waveform;
   }
 

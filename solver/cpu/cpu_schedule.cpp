@@ -61,7 +61,7 @@ class CpuSchedule final : public Schedule {
         threads_(useful_threads(plan.layout, settings.threads)),
         depth_(plan.blocking.depth),
         kernels_(kernels_for<Real>(settings.instruction_set)),
-        view_(make_view<Real>(plan, [this](const auto& table) { return store(table); })),
+        view_(make_view<Real>(plan, [this](const auto& table) { return this->store(table); })),
         ghosts_(ghost_regions(plan.layout)),
         state_(reserve<Real>(plan.layout.size)) {
     CpuSchedule::clear();

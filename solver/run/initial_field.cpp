@@ -59,10 +59,8 @@ class PacketField {
     for (int a = 0; a < 3; ++a) tabulate(a, packet.center[a], shape);
   }
 
-  /// The fields on some planes, in a patch that reaches one node further.
-  Patch on_planes(Range planes) const {
-    Region wanted = plan_.layout.all_nodes();
-    wanted[2] = planes;
+  /// The fields on some nodes, in a patch that reaches one node further.
+  Patch on(const Region& wanted) const {
     Patch potentials(grown(wanted, 1, 2));
     for_each_node(potentials.nodes(), [&](const Index3& node) {
       for (int slot = 0; slot < kComponents; ++slot)
@@ -139,15 +137,24 @@ class PacketField {
 };
 
 template <class Real>
-std::vector<Real> packed(const Patch& patch, const Layout& layout, Range planes) {
-  std::vector<Real> values;
-  values.reserve(packed_values(layout.fields, planes));
-  for_each_node({Range{0, kComponents}, Range{0, layout.nodes[1]}, planes}, [&](const Index3& row) {
-    for (int x = 0; x < layout.nodes[0]; ++x) {
-      const auto value = static_cast<Real>(patch.at({x, row[1], row[2]}, row[0]));
-      values.push_back(std::fpclassify(value) == FP_SUBNORMAL ? 0 : value);
-    }
-  });
+std::vector<Real> packed(const PacketField& field, const Layout& layout, Range planes,
+                         int threads) {
+  constexpr int kRowsAtOnce = 16;
+  const Index3 nodes = layout.nodes;
+  std::vector<Real> values(packed_values(layout.fields, planes));
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (int y = 0; y < nodes[1]; y += kRowsAtOnce) {
+    const Region region{Range{0, nodes[0]}, Range{y, std::min(y + kRowsAtOnce, nodes[1])}, planes};
+    const Patch patch = field.on(region);
+    for_each_node(region, [&](const Index3& node) {
+      const std::int64_t row = std::int64_t{node[2] - planes.begin} * nodes[1] + node[1];
+      for (int slot = 0; slot < kComponents; ++slot) {
+        const auto value = static_cast<Real>(patch.at(node, slot));
+        values[(row * kComponents + slot) * nodes[0] + node[0]] =
+            std::fpclassify(value) == FP_SUBNORMAL ? 0 : value;
+      }
+    });
+  }
   return values;
 }
 
@@ -159,27 +166,15 @@ double packet_strength(const Grid& grid, const GaussianPacket& packet) {
 
 void write_packet(const Plan& plan, const GaussianPacket& packet, Precision precision,
                   Schedule& schedule, int threads) {
-  constexpr int kPlanesAtOnce = 8;  // each batch recomputes three planes of its neighbours'
   const PacketField field(plan, packet);
-  const int planes = plan.layout.nodes[2];
-  with_real(precision, [&](auto zero) {
-    using Real = decltype(zero);
-    std::vector<std::vector<Real>> batches(threads);
-    for (int first = 0; first < planes; first += threads * kPlanesAtOnce) {
-      const int count = std::min(threads, divide_up(planes - first, kPlanesAtOnce));
-      const auto range = [&](int i) {
-        return Range{first + i * kPlanesAtOnce, std::min(first + (i + 1) * kPlanesAtOnce, planes)};
-      };
-#pragma omp parallel for num_threads(count)
-      for (int i = 0; i < count; ++i) {
-        batches[i] = packed<Real>(field.on_planes(range(i)), plan.layout, range(i));
-      }
-      for (int i = 0; i < count; ++i) {
-        write_planes(schedule, precision, plan.layout.fields, range(i),
-                     std::as_bytes(std::span(batches[i])));
-      }
-    }
-  });
+  const Layout& layout = plan.layout;
+  for (int z = 0; z < layout.nodes[2]; z += kPacketPlanesAtOnce) {
+    const Range planes{z, std::min(z + kPacketPlanesAtOnce, layout.nodes[2])};
+    with_real(precision, [&](auto zero) {
+      const auto values = packed<decltype(zero)>(field, layout, planes, threads);
+      write_planes(schedule, precision, layout.fields, planes, std::as_bytes(std::span(values)));
+    });
+  }
   schedule.refresh_ghosts();
 }
 

@@ -5,6 +5,9 @@
 
 namespace curlwave {
 
+/// Each batch of planes recomputes three of its neighbours'.
+inline constexpr int kPacketPlanesAtOnce = 8;
+
 /// The packet's E at its centre, along its polarization, before scaling. If this is zero, no
 /// divergence-free packet has that shape.
 double packet_strength(const Grid& grid, const GaussianPacket& packet);

@@ -8,6 +8,7 @@
 
 #include "solver/analysis/sampler.hpp"
 #include "solver/plan/geometry.hpp"
+#include "solver/run/initial_field.hpp"
 #include "solver/step/state_access.hpp"
 
 namespace curlwave {
@@ -15,9 +16,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The distinct mixed runs that a body makes. A box's repeat along its faces, and cost nothing.
+/// The distinct mixed runs that a body makes.
 double mixed_runs_of(const Body& body, const Grid& grid) {
-  if (std::holds_alternative<Box>(body.shape)) return 0;
+  constexpr double kRunsOfABox = 20;  // they repeat along its faces and edges
+  if (std::holds_alternative<Box>(body.shape)) return kRunsOfABox;
   Point cells{};
   for (int a = 0; a < 3; ++a) {
     const GridAxis& axis = grid.axes[a];
@@ -101,7 +103,11 @@ MemoryNeed memory_need(const Scene& scene, Blocking blocking, Precision precisio
   const double words = static_cast<double>(layout.run_count()) * sizeof(RunWord);
   const double mixed = mixed_values(scene, grid, layout);
   const double tables = words + mixed * real_bytes;
-  const double host = words + mixed * sizeof(double) + output_bytes(scene, grid, real_bytes);
+  // An initial field and a checkpoint pass through two copies of a few planes.
+  const int planes = std::min(scene.initial ? kPacketPlanesAtOnce : 1, layout.nodes[2]);
+  const double transfer = 2 * real_bytes * static_cast<double>(layout.fields.plane_stride) * planes;
+  const double host =
+      words + mixed * sizeof(double) + std::max(transfer, output_bytes(scene, grid, real_bytes));
   if (device_copies == 0) return {0, host + tables + state};
   const double energy_sums =
       1.0 * bands_per_plane(layout) * layout.nodes[2] * layout.fields.pitch * sizeof(double);

@@ -2,6 +2,7 @@
 
 // What both back ends do to the state between steps: refresh ghosts, copy out, weigh and hash.
 
+#include <cmath>
 #include <cstring>
 
 #include "solver/plan/tables.hpp"
@@ -112,7 +113,7 @@ CURLWAVE_HD std::uint64_t hash_cell(const Layout& layout, const Real* state, con
     std::memcpy(&bits, &value, sizeof value);
     // Back ends differ in the sign of a zero and in the bits of a NaN.
     if (value == 0) bits = 0;
-    if (value != value) bits = ~std::uint64_t{0};
+    if (std::isnan(value)) bits = ~std::uint64_t{0};
     sum += scramble(bits + (cell * kComponents + slot + 1) * kGoldenRatio);
   }
   return sum;
