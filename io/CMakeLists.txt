@@ -16,6 +16,7 @@ add_library(curlwave_scene STATIC
   scene/read_monitors.cpp
   scene/read_structure.cpp
   scene/scene_file.cpp
+  scene/waveform_file.cpp
   yaml/diagnostics.cpp
   yaml/quantity.cpp
   yaml/reader.cpp

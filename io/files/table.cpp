@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "io/files/text.hpp"
 #include "solver/base/errors.hpp"
@@ -17,6 +18,12 @@ struct Line {
   std::string_view text;
 };
 
+/// A spreadsheet's errors, such as #N/A, are not comments.
+bool is_comment(const Line& line) {
+  const std::string_view text = trimmed(line.text);
+  return text.starts_with('#') && (text.size() == 1 || text[1] < 'A' || text[1] > 'Z');
+}
+
 std::vector<Line> lines_with_content(std::string_view text) {
   std::vector<Line> lines;
   for (int number = 1; !text.empty(); ++number) {
@@ -29,21 +36,23 @@ std::vector<Line> lines_with_content(std::string_view text) {
   return lines;
 }
 
-/// Empty cells at either end are dropped.
+/// Empty cells are dropped. With spaces as the separator, "time (ns)" is one cell.
 Cells split(std::string_view line, char separator) {
   Cells cells(1);
-  bool in_quotes = false;
+  bool is_quoted = false;
   for (const char c : line) {
     if (c == '"') {
-      in_quotes = !in_quotes;
-    } else if (c != separator || in_quotes) {
-      cells.back() += c;
-    } else if (!cells.back().empty() || (separator != ' ' && cells.size() > 1)) {
+      is_quoted = !is_quoted;
+    } else if (c == separator && !is_quoted) {
       cells.emplace_back();
+    } else {
+      const bool is_unit = separator == ' ' && (c == '(' || c == '[') && cells.back().empty();
+      if (is_unit && cells.size() > 1) cells.pop_back();
+      cells.back() += c;
     }
   }
   for (std::string& cell : cells) cell = std::string(trimmed(cell));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  std::erase(cells, "");
   return cells;
 }
 
@@ -67,13 +76,26 @@ std::pair<std::size_t, char> find_data(const std::vector<Line>& lines) {
   throw InputError("no line holds two or more numbers");
 }
 
-/// A line above the data that starts with a number is a damaged row, not a title.
-void refuse_damaged_row(const Line& line, char separator) {
-  const Cells cells = split(line.text, separator);
-  if (cells.size() > 1 && number_in(cells.front())) {
-    throw InputError(
-        fmt::format("line {}: {} is not a row of numbers", line.number, in_quotes(line.text)));
+/// The names of the columns, from the lines just above the data: a row of units joins the names.
+Cells header_above(std::span<const Line> lines, char separator, std::size_t columns) {
+  Cells header;
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    const bool is_remark = is_comment(*line);
+    const Cells cells = split(is_remark ? trimmed(line->text).substr(1) : line->text, separator);
+    if (!is_remark && line == lines.rbegin() && cells.size() <= columns &&
+        std::any_of(cells.begin(), cells.end(), number_in)) {
+      throw InputError(fmt::format("line {}: {} is neither a header nor a row of numbers",
+                                   line->number, in_quotes(line->text)));
+    }
+    if (header.empty()) {
+      header = cells;
+    } else if (cells.size() == columns) {
+      header.resize(columns);  // a row of units may lack some
+      for (std::size_t c = 0; c < columns; ++c) header[c] = cells[c] + " " + header[c];
+      break;
+    }
   }
+  return header;
 }
 
 void add_row(const Line& line, char separator, Table& table) {
@@ -103,16 +125,9 @@ Table parse_table(std::string_view text) {
   const auto [first, separator] = find_data(lines);
   Table table;
   table.columns = split(lines[first].text, separator).size();
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view content = trimmed(lines[i].text);
-    if (i >= first) {
-      if (!content.starts_with('#')) add_row(lines[i], separator, table);
-      continue;
-    }
-    if (i + 1 == first) refuse_damaged_row(lines[i], separator);
-    const Cells cells =
-        split(content.starts_with('#') ? content.substr(1) : lines[i].text, separator);
-    if (i + 1 == first || cells.size() == table.columns) table.header = cells;
+  table.header = header_above(std::span(lines).first(first), separator, table.columns);
+  for (const Line& line : std::span(lines).subspan(first)) {
+    if (!is_comment(line)) add_row(line, separator, table);
   }
   return table;
 }

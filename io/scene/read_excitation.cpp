@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "io/files/table.hpp"
-#include "io/files/text.hpp"
 #include "io/scene/sections.hpp"
+#include "io/scene/waveform_file.hpp"
 #include "solver/physics/constants.hpp"
 
 namespace curlwave::io {
@@ -27,57 +25,6 @@ std::vector<double> read_frequencies(Map& map, std::size_t count) {
     frequencies.back() *= 2;
   }
   return frequencies;
-}
-
-/// Seconds in a unit of the time column, which its heading may name, as in "t (ns)" or "time_fs".
-double time_unit_of(const Table& table) {
-  if (table.header.empty()) return 1;
-  // Split at spaces, a unit in brackets becomes a heading of its own.
-  const bool is_apart =
-      table.header.size() > table.columns && table.header[1].find_first_of("([") == 0;
-  const std::string heading = is_apart ? table.header[1] : table.header[0];
-  const std::size_t start = heading.find_last_of("([/_ ");
-  if (start == std::string::npos) return 1;
-  const std::string name =
-      heading.substr(start + 1, heading.find_first_of(")]", start) - start - 1);
-  try {
-    return parse_quantity("1 " + name, Dimension::kTime);
-  } catch (const QuantityError& error) {
-    if (heading.find_first_of("([") == std::string::npos) return 1;  // just a name of two words
-    throw InputError(fmt::format("in the header, {}", error.what()));
-  }
-}
-
-Waveform waveform_from(const Table& table) {
-  if (table.columns != 2) {
-    throw InputError(fmt::format("line {} has {} values", table.lines[0], table.columns));
-  }
-  const auto names_time = [&](std::size_t column) {
-    const std::string heading = table.header.size() == 2 ? lower_case(table.header[column]) : "";
-    return heading == "t" || heading.starts_with("time") || heading.starts_with("t ");
-  };
-  if (names_time(1) && !names_time(0)) throw InputError("the header has time in the second column");
-  const double unit = time_unit_of(table);
-  std::vector<Waveform::Sample> samples;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const Waveform::Sample sample{table.at(row, 0) * unit, table.at(row, 1)};
-    if (!(std::abs(sample.value) < 1e30 && sample.time < 1e30)) {
-      throw InputError(
-          fmt::format("line {}: a value is not finite, or beyond 1e30", table.lines[row]));
-    }
-    if (sample.time < 0 || (row > 0 && sample.time < samples.back().time + 1e-30)) {
-      throw InputError(
-          fmt::format("line {}: times must start at 0 or later, and rise", table.lines[row]));
-    }
-    samples.push_back(sample);
-  }
-  const auto is_zero = [](const Waveform::Sample& sample) {
-    return std::abs(sample.value) < 1e-30;
-  };
-  if (samples.size() < 2 || std::all_of(samples.begin(), samples.end(), is_zero)) {
-    throw InputError("it needs two rows or more, and a value other than 0");
-  }
-  return Waveform::table(std::move(samples));
 }
 
 class ExcitationReader {
@@ -154,7 +101,7 @@ class ExcitationReader {
           throw InputError(path.string() + " is not a file");
         std::string bytes = read_file(path, kMostTableBytes);
         cause = path.string() + ": ";
-        const Waveform waveform = waveform_from(parse_table(bytes));
+        const Waveform waveform = parse_waveform(bytes);
         const std::string digest = std::to_string(std::hash<std::string>{}(bytes));
         loaded_.emplace(path, Loaded{waveform, keep_copy(path, std::move(bytes)), digest});
       }

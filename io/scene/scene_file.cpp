@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/files/text.hpp"
 #include "io/scene/sections.hpp"
 #include "io/yaml/diagnostics.hpp"
 #include "io/yaml/tree_edit.hpp"
@@ -12,6 +13,13 @@
 
 namespace curlwave::io {
 namespace {
+
+/// yaml-cpp does not take a lone CR as a line break, or a no-break space from a web page as a
+/// space.
+std::string with_plain_layout(const std::string& text) {
+  const std::string spaced = replaced(text, ":\u00a0", ": ");
+  return text.find('\n') == std::string::npos ? replaced(spaced, "\r", "\n") : spaced;
+}
 
 RunSettings read_run(const Value& value) {
   constexpr Accepts kPositiveTime{Dimension::kTime, Sign::kPositive};
@@ -110,8 +118,9 @@ SceneFile load_scene(const fs::path& path, const std::vector<std::string>& overr
   return parse_scene(read_file(path, kMostSceneBytes), path, overrides);
 }
 
-SceneFile parse_scene(const std::string& text, const fs::path& path,
+SceneFile parse_scene(const std::string& bytes, const fs::path& path,
                       const std::vector<std::string>& overrides) {
+  const std::string text = with_plain_layout(bytes);
   ReadContext context;
   SceneFile file;
   file.path = path;

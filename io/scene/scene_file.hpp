@@ -36,7 +36,7 @@ struct SceneFile {
 SceneFile load_scene(const fs::path& path, const std::vector<std::string>& overrides = {});
 
 /// The same for text in hand. `path` names it, and is where its relative paths start.
-SceneFile parse_scene(const std::string& text, const fs::path& path,
+SceneFile parse_scene(const std::string& bytes, const fs::path& path,
                       const std::vector<std::string>& overrides = {});
 
 /// The first key by which two scenes differ, besides those that only say when a run ends.

@@ -71,7 +71,7 @@ inline constexpr int kAxisMargin = 16;
 
 /// For the differences along one axis, at one position, that drive one field.
 template <class T>
-struct alignas(16) alignas(T) AxisEntry {
+struct alignas(alignof(T) > 16 ? alignof(T) : 16) AxisEntry {
   T scale{};  // +-c dt / spacing; 0 on electric walls and beyond the grid
   T decay{};
   T feed{};  // 0 outside the PML

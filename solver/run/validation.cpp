@@ -15,6 +15,9 @@
 namespace curlwave {
 namespace {
 
+constexpr const char* kCheckTimeUnits =
+    "check the units: a bare time is in seconds, and a bare frequency in Hz";
+
 class Validator {
  public:
   explicit Validator(const Scene& scene) : scene_(scene) {}
@@ -31,6 +34,7 @@ class Validator {
     if (scene_.initial) check_packet(*scene_.initial, geometry);
     check_monitors();
     check_run();
+    check_time_scales();
     return std::move(problems_);
   }
 
@@ -286,7 +290,19 @@ class Validator {
       error(scene_.run.length ? "run.time" : "run",
             fmt::format("the run would take more than {:.0e} steps of {}", 1.0 * kMostSteps,
                         with_prefix(grid_.dt, "s")),
-            "check the units: a bare time is in seconds, and a bare frequency in Hz");
+            kCheckTimeUnits);
+    }
+  }
+
+  void check_time_scales() {
+    constexpr double kMostStepsInAPeriod = 1e7;  // beyond this a step is lost in single rounding
+    for (std::size_t i = 0; i < scene_.sources.size(); ++i) {
+      const double period = 1 / scene_.sources[i].waveform.band().high;
+      if (period <= kMostStepsInAPeriod * grid_.dt) continue;
+      warn(fmt::format("sources.{}.waveform", i),
+           fmt::format("its period is {}, and the time step is {}", with_prefix(period, "s"),
+                       with_prefix(grid_.dt, "s")),
+           kCheckTimeUnits);
     }
   }
 

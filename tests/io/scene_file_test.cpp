@@ -71,6 +71,8 @@ TEST(SceneFile, MeansTheSameHoweverItIsSaved) {
   const std::vector<Edits> forms{
       {{"length_unit", "\ufefflength_unit"}},
       {{"\n", "\r\n"}},
+      {{"\n", "\r"}},
+      {{": ", ":\u00a0"}},
       {{"\n", "  \n\n"}},
       {{"length_unit: um", "# A title\n---\nlength_unit: \u00b5m"}},
       {{"50 nm", "5E-8 m"}, {"40 nm", "40nm"}, {"radius: 0.3", "radius: '0.3 \u03bcm'"}},
@@ -180,6 +182,12 @@ TEST(SceneFile, WarnsOfCoarseCellsWithTheSizeThatWouldDo) {
           AllOf(HasSubstr("4 cells across"), HasSubstr("20 nm"))));
 }
 
+TEST(SceneFile, WarnsOfAFrequencyThatLostItsUnit) {
+  EXPECT_THAT(
+      io::parse_scene(kSmallScene, "s.yaml", {"sources.0.waveform.frequency=[150, 300]"}).warnings,
+      ::testing::ElementsAre(HasSubstr("a bare frequency in Hz")));
+}
+
 TEST(Overrides, ChangeAddAndReplaceKeys) {
   const Scene scene =
       io::parse_scene(kSmallScene, "s.yaml",
@@ -208,6 +216,9 @@ TEST_F(WaveformFile, ReadsTheSameHoweverItIsSaved) {
   for (const char* table : {
            "time,value\n0,0\n2e-15,1.5\n4e-15,-1\n",
            "0,0\n2e-15,1.5\n4e-15,-1",
+           "time,value\nfs,V\n0,0\n2,1.5\n4,-1\n",
+           "row;value;;time\uff08femtoseconds\uff09\n1;0;;0\n2;1.5;;2\n3;-1;;4\n",
+           "time (fs) value\n0 0\n2 1.5\n4 -1\n",
            "\ufeffMeasured pulse, run "
            "7\r\n\r\nTime;Value\r\n0;0\r\n;\r\n2E-15;1,5\r\n4E-15;-1\r\n\r\n",
            "t (fs)\tE\n0\t0\n2\t1,5\n4\t\u22121\n",
@@ -226,8 +237,10 @@ TEST_F(WaveformFile, NamesWhatIsWrong) {
                                            {"0,0\n1e-15,one\n", "line 2: 'one' is not a number"},
                                            {"0,n/a\n1e-15,1\n2e-15,0\n", "line 1"},
                                            {"0,0\n1,5e-15,1\n", "line 2"},
-                                           {"t (years),v\n0,0\n1,1\n", "'years' is not a unit"},
-                                           {"value,time\n0,0\n1,1\n", "second column"},
+                                           {"t (years),v\n0,0\n1,1\n", "names no unit of time"},
+                                           {"a,b,c\n0,0,0\n1,1,1\n", "3 columns"},
+                                           {"t,v\n,0\n1,1\n2,0\n", "line 2"},
+                                           {"0,0\n#N/A,1\n2,0\n", "line 2"},
                                            {"0,0\n1e-15,nan\n", "not finite"},
                                            {"", "no line holds"}}) {
     EXPECT_THAT(errors_in(scene_with(table)),
