@@ -3,7 +3,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 # The same bits everywhere need every rounding to be the one that the source spells out.
-set(cxx_flags $<$<CONFIG:Release>:-O2> -ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+set(cxx_flags $<$<CONFIG:Release>:-O2> -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 set(cuda_flags --fmad=false -ftz=true --expt-relaxed-constexpr)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -14,6 +14,7 @@ add_library(curlwave_scene STATIC
   results/file_names.cpp
   scene/read_excitation.cpp
   scene/read_monitors.cpp
+  scene/read_shape.cpp
   scene/read_structure.cpp
   scene/scene_file.cpp
   scene/waveform_file.cpp

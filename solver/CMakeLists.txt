@@ -13,6 +13,7 @@ add_library(curlwave_solver STATIC
   plan/grid.cpp
   plan/layout.cpp
   plan/media.cpp
+  plan/placement.cpp
   plan/plan.cpp
   plan/sites.cpp
   plan/tiles.cpp
@@ -25,7 +26,11 @@ add_library(curlwave_solver STATIC
   run/state_transfer.cpp
   run/time_loop.cpp
   run/timetable.cpp
+  run/object_validation.cpp
   run/validation.cpp
+  scene/outline.cpp
+  scene/prism.cpp
+  scene/rotation.cpp
   scene/scene.cpp
   scene/shape.cpp
   scene/waveform.cpp)

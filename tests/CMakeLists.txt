@@ -16,6 +16,7 @@ add_executable(curlwave_tests
   solver/pml_test.cpp
   solver/radiation_test.cpp
   solver/same_bits_test.cpp
+  solver/shapes_test.cpp
   support/program.cpp
   support/recording.cpp
   support/scenes.cpp

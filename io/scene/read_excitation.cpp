@@ -9,24 +9,6 @@
 namespace curlwave::io {
 namespace {
 
-/// `count` frequencies, given as such or as wavelengths, in rising order.
-std::vector<double> read_frequencies(Map& map, std::size_t count) {
-  const std::string key = map.either("frequency", "wavelength").value_or("frequency");
-  const Value given = map.require(key);
-  std::vector<double> frequencies;
-  for (const Value& value : count == 1 ? std::vector{given} : given.exactly(count, false)) {
-    frequencies.push_back(key == "frequency"
-                              ? value.number({Dimension::kFrequency, Sign::kPositive})
-                              : kLightSpeed / value.number(kPositiveLength));
-  }
-  std::sort(frequencies.begin(), frequencies.end());
-  if (count > 1 && frequencies.front() == frequencies.back()) {
-    given.fail("the band has no width", "give its two ends, or use type: continuous");
-    frequencies.back() *= 2;
-  }
-  return frequencies;
-}
-
 class ExcitationReader {
  public:
   ExcitationReader(fs::path folder, InputFiles& inputs)
@@ -153,6 +135,23 @@ GaussianPacket read_packet(const Value& value) {
 }
 
 }  // namespace
+
+std::vector<double> read_frequencies(Map& map, std::size_t count) {
+  const std::string key = map.either("frequency", "wavelength").value_or("frequency");
+  const Value given = map.require(key);
+  std::vector<double> frequencies;
+  for (const Value& value : count == 1 ? std::vector{given} : given.exactly(count, false)) {
+    frequencies.push_back(key == "frequency"
+                              ? value.number({Dimension::kFrequency, Sign::kPositive})
+                              : kLightSpeed / value.number(kPositiveLength));
+  }
+  std::sort(frequencies.begin(), frequencies.end());
+  if (count > 1 && frequencies.front() == frequencies.back()) {
+    given.fail("the band has no width", "give its two ends, or use type: continuous");
+    frequencies.back() *= 2;
+  }
+  return frequencies;
+}
 
 void read_excitation(Map& root, const fs::path& folder, Scene& scene, InputFiles& inputs) {
   ExcitationReader reader(folder, inputs);

@@ -5,6 +5,7 @@
 #include "io/files/text.hpp"
 #include "io/scene/sections.hpp"
 #include "io/yaml/diagnostics.hpp"
+#include "solver/physics/constants.hpp"
 #include "solver/run/validation.hpp"
 
 namespace curlwave::io {
@@ -20,17 +21,43 @@ double read_constant(const Value& value, const char* remedy_if_negative) {
   return value.number_between(kLeastConstant, kGreatestConstant);
 }
 
+Diagonal read_permittivity(Map& map, double permeability) {
+  const bool by_index = map.either("permittivity", "index") == "index";
+  const std::vector<Value> values =
+      (by_index ? map.require("index") : map.or_default("permittivity", "1")).exactly(3, true);
+  Point permittivity{};
+  for (int c = 0; c < 3; ++c) {
+    permittivity[c] =
+        by_index
+            ? square(values[c].number_between(1e-3, 1e6)) / permeability
+            : read_constant(
+                  values[c],
+                  "a metal needs a drude model, which this version lacks; use pec or conductivity");
+  }
+  return permittivity;
+}
+
+/// As the conductivity that has this loss tangent at its frequency.
+double read_loss_tangent(const Value& value, const Diagonal& permittivity) {
+  Map map = value.map();
+  const double tangent = map.require("value").number({Dimension::kNone, Sign::kNotNegative});
+  const double frequency = read_frequencies(map, 1)[0];
+  map.finish();
+  if (!permittivity.is_isotropic()) {
+    value.fail("three permittivities would need three conductivities", "give one 'conductivity'");
+  }
+  return 2 * kPi * frequency * kEpsilon0 * permittivity.least() * tangent;
+}
+
 Material read_material(const std::string& name, const Value& value) {
   Map map = value.map();
   Material material{name};
   material.permeability = read_constant(map.or_default("permeability", "1"), "give a positive one");
-  if (map.either("permittivity", "index") == "index") {
-    const double index = map.require("index").number_between(1e-3, 1e6);
-    material.permittivity = square(index) / material.permeability;
-  } else {
-    material.permittivity = read_constant(
-        map.or_default("permittivity", "1"),
-        "a metal needs a drude model, which this version lacks; use pec or conductivity");
+  material.permittivity = read_permittivity(map, material.permeability);
+  if (map.either("conductivity", "loss_tangent") == "loss_tangent") {
+    material.conductivity = read_loss_tangent(map.require("loss_tangent"), material.permittivity);
+    map.finish();
+    return material;
   }
   const Value conductivity = map.or_default("conductivity", "0");
   material.conductivity = conductivity.number({Dimension::kConductivity});
@@ -139,20 +166,9 @@ Boundaries read_boundaries(const Value& value, const Domain& domain) {
 
 Object read_object(const Value& value, MaterialNames& materials) {
   Map map = value.map();
-  const Value kind = map.require("shape");
-  const bool is_box = kind.choice({"box", "sphere"}) == 0;
-  const Point center = map.or_default("center", "[0, 0, 0]").point(kCoordinate);
-  Object object{Box{}, materials.number_of(map.require("material"))};
-  if (kind.has_failed()) {
-    map.finish_without_kind({"size", "radius"});
-    return object;
-  }
-  if (is_box) {
-    object.shape = Box::around(center, map.require("size").point(kExtent, true));
-  } else {
-    object.shape = Sphere{center, map.require("radius").number(kPositiveLength)};
-  }
-  map.finish();
+  const int material = materials.number_of(map.require("material"));
+  Object object = read_shape(map);
+  object.material = material;
   return object;
 }
 

@@ -17,6 +17,12 @@ inline constexpr Accepts kExtent{Dimension::kLength, Sign::kNotNegative, true};
 /// Reads `materials`, `domain`, `boundaries` and `objects`.
 void read_structure(Map& root, Scene& scene);
 
+/// Reads an object's shape, transforms and copies, and finishes its map.
+Object read_shape(Map& map);
+
+/// `count` frequencies, given as such or as wavelengths, in rising order.
+std::vector<double> read_frequencies(Map& map, std::size_t count);
+
 /// Reads `sources` and `initial`. Paths start at `folder`.
 void read_excitation(Map& root, const fs::path& folder, Scene& scene, InputFiles& inputs);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <limits>
+#include <functional>
 
 #include "solver/physics/constants.hpp"
 
@@ -11,48 +11,6 @@ namespace curlwave {
 namespace {
 
 using Interval = std::array<double, 2>;
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-/// Voxel faces and snapped object faces come from this one expression, so they meet exactly.
-double half_plane(const GridAxis& axis, double halves) {
-  return axis.low + halves * (axis.spacing / 2);
-}
-
-double snapped(const GridAxis& axis, double face, bool conductor) {
-  if (std::isinf(face)) return face;
-  const double halves = (face - axis.low) / (axis.spacing / 2);
-  // Only a grid plane holds tangential E, so a conductor's faces go to the nearest.
-  if (conductor) return half_plane(axis, 2 * std::floor(halves / 2 + 0.5 + kSnapTolerance));
-  const double nearest = std::round(halves);
-  return std::abs(halves - nearest) < 2 * kSnapTolerance ? half_plane(axis, nearest) : face;
-}
-
-Box fitted(Box box, const Grid& grid, bool conductor) {
-  for (int a = 0; a < 3; ++a) {
-    const GridAxis& axis = grid.axes[a];
-    const double skin = 3 * axis.tolerance();
-    if (!axis.flat()) {
-      box.low[a] = snapped(axis, box.low[a], conductor);
-      box.high[a] = snapped(axis, box.high[a], conductor);
-    }
-    if (conductor || axis.flat()) {
-      box.low[a] -= skin;
-      box.high[a] += skin;
-    }
-    const bool from_low = box.low[a] <= axis.low + skin / 2;
-    const bool to_high = box.high[a] >= axis.high - skin / 2;
-    if (axis.periodic() && !(from_low && to_high)) continue;
-    if (from_low) box.low[a] = -kInfinity;
-    if (to_high) box.high[a] = kInfinity;
-  }
-  return box;
-}
-
-/// The region of interest, a hair inside its faces.
-Interval inner_interval(const GridAxis& axis) {
-  if (axis.flat()) return {axis.low - axis.tolerance(), axis.low + axis.tolerance()};
-  return {axis.low + axis.tolerance(), axis.high - axis.tolerance()};
-}
 
 /// The one or two stretches of the region of interest that a node stands for along an axis.
 struct Spans {
@@ -61,15 +19,15 @@ struct Spans {
 };
 
 Spans spans_of(const GridAxis& axis, int node, bool staggered) {
-  const auto [first, last] = inner_interval(axis);
+  const auto [first, last] = axis.inner_interval();
   if (axis.collapsed()) return {{Interval{first, last}}};
   const int middle = 2 * (node - axis.layer[0]) + (staggered ? 1 : 0);
-  const double high = half_plane(axis, middle + 1);
+  const double high = axis.half_plane(middle + 1);
   if (axis.periodic() && middle == 0) {
-    return {{Interval{first, high}, Interval{half_plane(axis, 2 * axis.cells - 1), last}}, 2};
+    return {{Interval{first, high}, Interval{axis.half_plane(2 * axis.cells - 1), last}}, 2};
   }
   // In the PML this leaves a sliver at the face, which so continues through the layer.
-  return {{Interval{std::clamp(half_plane(axis, middle - 1), first, last - axis.tolerance()),
+  return {{Interval{std::clamp(axis.half_plane(middle - 1), first, last - axis.tolerance()),
                     std::clamp(high, first + axis.tolerance(), last)}}};
 }
 
@@ -78,62 +36,31 @@ Spans spans_of(const GridAxis& axis, int node, bool staggered) {
 std::pair<int, double> best_cut(const Box& voxel, Bodies bodies) {
   for (const Body* body : bodies) {
     const Box* box = std::get_if<Box>(&body->shape);
-    if (box == nullptr || body->conductor || overlap(*box, voxel) != Overlap::kPartial) continue;
+    if (box == nullptr) continue;
     for (int a = 0; a < 3; ++a) {
       for (const double face : {box->low[a], box->high[a]}) {
         if (face > voxel.low[a] && face < voxel.high[a]) return {a, face};
       }
     }
   }
-  int longest = 0;
-  for (int a = 1; a < 3; ++a) {
-    if (voxel.size(a) > voxel.size(longest)) longest = a;
-  }
+  const int longest = largest_axis(voxel.size());
   return {longest, voxel.middle(longest)};
 }
 
 }  // namespace
 
-std::vector<Body> place_object(const Scene& scene, const Grid& grid, const Object& object) {
-  const bool conductor = scene.materials[object.material].perfect_conductor;
-  std::vector<Shape> images{object.shape};
-  if (const Box* box = std::get_if<Box>(&object.shape)) images = {fitted(*box, grid, conductor)};
-  const Box extent = bounds(images.front());
-  const Box given = bounds(object.shape);
-  for (int a = 0; a < 3; ++a) {
-    const GridAxis& axis = grid.axes[a];
-    const auto [first, last] = inner_interval(axis);
-    const double reach = conductor || axis.flat() ? 3 * axis.tolerance() : 0;
-    if (given.high[a] + reach <= first || given.low[a] - reach >= last) return {};
-    // A box as long as the period is cut at the sides: it was drawn to reach beyond them.
-    const double period = axis.high - axis.low;
-    const double longest = std::holds_alternative<Box>(object.shape) ? period : 2 * period;
-    if (!axis.periodic() || extent.size(a) >= longest) continue;
-    const std::size_t originals = images.size();
-    for (const double shift : {-2 * period, -period, period, 2 * period}) {
-      if (extent.high[a] + shift <= first || extent.low[a] + shift >= last) continue;
-      for (std::size_t i = 0; i < originals; ++i) images.push_back(translated(images[i], a, shift));
-    }
-  }
-  std::vector<Body> bodies;
-  bodies.reserve(images.size());
-  for (const Shape& image : images) {
-    bodies.push_back({image, bounds(image), object.material, conductor});
-  }
-  return bodies;
-}
-
 /// The media in one voxel, averaged as layers: in series along the normal, in parallel across it.
 class Geometry::Mixture {
  public:
-  Mixture(const Geometry& geometry, Field field) : geometry_(geometry), field_(field) {}
+  Mixture(const Geometry& geometry, Field field, int component)
+      : geometry_(geometry), field_(field), component_(component) {}
 
   void add(int material, double share) {
     if (share <= 0) return;
     const Material& medium = geometry_.scene_.materials[material];
     const std::complex<double> constant =
         field_ == kH ? medium.permeability
-                     : std::complex{medium.permittivity,
+                     : std::complex{medium.permittivity.values[component_],
                                     medium.conductivity / (geometry_.omega_ * kEpsilon0)};
     mixed_ = mixed_ || (material_ >= 0 && constant != last_);
     material_ = material;
@@ -146,9 +73,9 @@ class Geometry::Mixture {
     if (!squared_normal_) squared_normal_ = squared;
   }
 
-  Response<double> response(int component) const {
-    if (!mixed_) return geometry_.bulk_response(field_, material_);
-    const double along = squared_normal_.value_or(Point{})[component];
+  Response<double> response() const {
+    if (!mixed_) return geometry_.bulk_response(field_, component_, material_);
+    const double along = squared_normal_.value_or(Point{})[component_];
     const std::complex<double> constant = 1.0 / (along * mean_inverse_ + (1 - along) / mean_);
     return response_of(constant.real(), constant.imag() * geometry_.omega_ * geometry_.grid_.dt);
   }
@@ -156,6 +83,7 @@ class Geometry::Mixture {
  private:
   const Geometry& geometry_;
   Field field_;
+  int component_;
   int material_ = -1;
   bool mixed_ = false;
   std::complex<double> last_;
@@ -194,16 +122,17 @@ int Geometry::fill_of(const Box& hull, Bodies candidates, std::vector<const Body
   return cutting.empty() ? scene_.domain.background : -1;
 }
 
-Response<double> Geometry::bulk_response(Field field, int material) const {
+Response<double> Geometry::bulk_response(Field field, int component, int material) const {
   const Material& medium = scene_.materials[material];
   if (field == kH) return response_of(medium.permeability, 0);
   if (medium.perfect_conductor) return kPerfectConductor;
-  return response_of(medium.permittivity, medium.conductivity * grid_.dt / kEpsilon0);
+  return response_of(medium.permittivity.values[component],
+                     medium.conductivity * grid_.dt / kEpsilon0);
 }
 
 Point Geometry::pulled_inside(Point point) const {
   for (int a = 0; a < 3; ++a) {
-    const auto [first, last] = inner_interval(grid_.axes[a]);
+    const auto [first, last] = grid_.axes[a].inner_interval();
     const double hair = grid_.axes[a].tolerance() / 2;
     point[a] = std::clamp(point[a], first + hair, last - hair);
   }
@@ -220,34 +149,34 @@ int Geometry::material_at(const Point& point) const {
 
 void Geometry::add_voxel(const Box& voxel, double weight, Bodies candidates, int splits_left,
                          Mixture& mixture) const {
+  // Only bodies that truly cut the voxel count, so the result is the same whatever else is offered.
   int beneath = scene_.domain.background;
-  int crossing = 0;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const Body& body = *candidates[i];
-    const Overlap covered = body.conductor ? Overlap::kNone : overlap(body.shape, voxel);
-    if (covered == Overlap::kWhole) {
-      beneath = body.material;
-      candidates = candidates.first(i);
-    } else if (covered == Overlap::kPartial && crossing++ == 0) {
-      mixture.offer_normal(squared_normal(body.shape, voxel));
+  std::vector<const Body*> crossing;
+  std::vector<double> fractions;
+  for (const Body* body : candidates) {
+    const Overlap covered = body->conductor ? Overlap::kNone : overlap(body->shape, voxel);
+    if (covered == Overlap::kNone) continue;
+    const double fraction = covered == Overlap::kWhole ? 1 : filled_fraction(body->shape, voxel);
+    if (fraction == 1) {
+      beneath = body->material;
+      break;
     }
+    if (fraction == 0) continue;
+    if (crossing.empty()) mixture.offer_normal(squared_normal(body->shape, voxel));
+    crossing.push_back(body);
+    fractions.push_back(fraction);
   }
-  if (crossing > 1 && splits_left > 0) {
-    const auto [axis, at] = best_cut(voxel, candidates);
-    Box lower = voxel;
-    Box upper = voxel;
-    lower.high[axis] = upper.low[axis] = at;
-    for (const Box& part : {lower, upper}) {
+  if (crossing.size() > 1 && splits_left > 0) {
+    const auto [axis, at] = best_cut(voxel, crossing);
+    for (const Box& part : voxel.cut_at(axis, at)) {
       add_voxel(part, weight * part.size(axis) / voxel.size(axis), candidates, splits_left - 1,
                 mixture);
     }
     return;
   }
-  for (const Body* body : crossing > 0 ? candidates : Bodies{}) {
-    if (body->conductor || overlap(body->shape, voxel) == Overlap::kNone) continue;
-    const double share = weight * filled_fraction(body->shape, voxel);
-    mixture.add(body->material, share);
-    weight -= share;
+  for (std::size_t i = 0; i < crossing.size(); ++i) {
+    mixture.add(crossing[i]->material, weight * fractions[i]);
+    weight *= 1 - fractions[i];
   }
   mixture.add(beneath, weight);
 }
@@ -255,28 +184,30 @@ void Geometry::add_voxel(const Box& voxel, double weight, Bodies candidates, int
 Response<double> Geometry::node_response(Field field, int component, const Index3& node,
                                          Bodies candidates) const {
   constexpr int kMostSplits = 6;
-  const Point point = pulled_inside(grid_.position(field, component, node));
-  const bool averages = scene_.domain.subpixel != Subpixel::kNone;
-  for (const Body* body : candidates) {
+  const auto point = [&] { return pulled_inside(grid_.position(field, component, node)); };
+  if (field == kE &&
+      std::any_of(candidates.begin(), candidates.end(), std::mem_fn(&Body::conductor))) {
     // A conductor survives on the face of a later object.
-    if (!contains(body->shape, point, body->conductor ? 0 : -margin_)) continue;
-    if (body->conductor && field == kE) return kPerfectConductor;
-    break;
+    const auto uppermost =
+        std::find_if(candidates.begin(), candidates.end(), [&](const Body* body) {
+          return contains(body->shape, point(), body->conductor ? margin_ / 4 : -margin_);
+        });
+    if (uppermost != candidates.end() && (*uppermost)->conductor) return kPerfectConductor;
   }
-  if (!averages) {
+  if (scene_.domain.subpixel == Subpixel::kNone) {
     for (const Body* body : candidates) {
-      if (!body->conductor && contains(body->shape, point, margin_)) {
-        return bulk_response(field, body->material);
+      if (!body->conductor && contains(body->shape, point(), margin_)) {
+        return bulk_response(field, component, body->material);
       }
     }
-    return bulk_response(field, scene_.domain.background);
+    return bulk_response(field, component, scene_.domain.background);
   }
 
   Vec3<Spans> spans;
   for (int a = 0; a < 3; ++a) {
     spans[a] = spans_of(grid_.axes[a], node[a], is_staggered(field, component, a));
   }
-  Mixture mixture(*this, field);
+  Mixture mixture(*this, field, component);
   const int parts = spans[0].count * spans[1].count * spans[2].count;
   Point across_seams{};
   for (int part = 0; part < parts; ++part) {
@@ -289,7 +220,7 @@ Response<double> Geometry::node_response(Field field, int component, const Index
     add_voxel(voxel, 1.0 / parts, candidates, kMostSplits, mixture);
   }
   mixture.offer_normal(across_seams);  // an interface that lies on a periodic side
-  return mixture.response(component);
+  return mixture.response();
 }
 
 }  // namespace curlwave

@@ -1,22 +1,14 @@
 #pragma once
 
-// The scene's objects as the grid sees them, and the medium that each node gets.
+// The medium that each node gets.
 
 #include <span>
 #include <vector>
 
 #include "solver/physics/yee.hpp"
-#include "solver/plan/grid.hpp"
+#include "solver/plan/placement.hpp"
 
 namespace curlwave {
-
-/// An object, or one of its periodic images, fitted to the grid.
-struct Body {
-  Shape shape;
-  Box bounds;
-  int material = kVacuumMaterial;
-  bool conductor = false;
-};
 
 /// Bodies that may matter somewhere, the uppermost first.
 using Bodies = std::span<const Body* const>;
@@ -34,7 +26,7 @@ class Geometry {
   /// The one material that fills `hull`, or -1; `cutting` receives the bodies that matter there.
   int fill_of(const Box& hull, Bodies candidates, std::vector<const Body*>& cutting) const;
 
-  Response<double> bulk_response(Field field, int material) const;
+  Response<double> bulk_response(Field field, int component, int material) const;
   Response<double> node_response(Field field, int component, const Index3& node,
                                  Bodies candidates) const;
 
@@ -54,8 +46,5 @@ class Geometry {
   double omega_;  // at which conductors are averaged
   std::vector<Body> bodies_;
 };
-
-/// The bodies that stand for one object; none if it misses the region of interest.
-std::vector<Body> place_object(const Scene& scene, const Grid& grid, const Object& object);
 
 }  // namespace curlwave

@@ -77,6 +77,15 @@ bool Grid::is_live(Field field, int component, const Index3& node) const {
   return true;
 }
 
+Box Grid::domain(double margin) const {
+  Box box;
+  for (int a = 0; a < 3; ++a) {
+    box.low[a] = axes[a].low - margin * axes[a].spacing;
+    box.high[a] = axes[a].high + margin * axes[a].spacing;
+  }
+  return box;
+}
+
 double Grid::largest_spacing() const {
   double largest = 0;
   for (const GridAxis& axis : axes) {

@@ -32,6 +32,15 @@ struct GridAxis {
   int nodes() const { return cells + (sides[1] == Side::kPmc ? 1 : 0); }
   double tolerance() const { return kSnapTolerance * spacing; }
 
+  /// Counted in half cells from `low`. Voxel faces and snapped object faces come from this one
+  /// expression, so they meet exactly.
+  double half_plane(double halves) const { return low + halves * (spacing / 2); }
+  /// The region of interest, a hair inside its faces; or, if it is flat, a hair thick.
+  std::array<double, 2> inner_interval() const {
+    const double inset = flat() ? -tolerance() : tolerance();
+    return {low + inset, high - inset};
+  }
+
   double position(int node, bool staggered) const;
   /// Whether the fields at this node can be other than zero.
   bool is_live(int node, bool staggered) const;
@@ -50,6 +59,8 @@ struct Grid {
   Point position(Field field, int component, const Index3& node) const;
   bool is_live(Field field, int component, const Index3& node) const;
   double largest_spacing() const;
+  /// The region of interest, grown by `margin` cells.
+  Box domain(double margin = 0) const;
   /// The whole number of steps nearest to an interval, and at least 1.
   std::int64_t steps_between(Duration interval) const;
   /// The fewest steps that cover a length of time.

@@ -21,13 +21,16 @@ void keep_reaching(Bodies from, int axis, Interval hull, std::vector<const Body*
 class Mesher {
  public:
   Mesher(const Scene& scene, const Grid& grid, const Layout& layout)
-      : geometry_(scene, grid), layout_(layout), media_{media_flags(scene), {}} {
+      : geometry_(scene, grid),
+        materials_(scene.materials),
+        layout_(layout),
+        media_{media_flags(scene), {}} {
     media_.runs.resize(layout.run_count());
     for (const Field field : kFields) {
       MediaTables& tables = media_.tables[field];
       const int count = std::min<int>(kBulkMedia, static_cast<int>(scene.materials.size()));
       for (int m = 0; tables.varies() && m < count; ++m) {
-        tables.view.bulk[m] = geometry_.bulk_response(field, m);
+        tables.view.bulk[m] = geometry_.bulk_response(field, 0, m);
       }
       block_size_ += tables.block_size();
     }
@@ -78,7 +81,8 @@ class Mesher {
         const Box hull{{run_hulls_[run][0], along_y[0], along_z[0]},
                        {run_hulls_[run][1], along_y[1], along_z[1]}};
         const int fill = geometry_.fill_of(hull, in_row, in_run);
-        const bool is_bulk = fill >= 0 && fill < static_cast<int>(kBulkMedia);
+        const bool is_bulk = fill >= 0 && fill < static_cast<int>(kBulkMedia) &&
+                             materials_[fill].permittivity.is_isotropic();
         media_.runs[layout_.run_index(run * kRunLength, y, z)] = is_bulk ? fill : kMixedRun;
         if (!is_bulk) append_block({run * kRunLength, y, z}, fill, in_run, blocks);
       }
@@ -97,7 +101,7 @@ class Mesher {
         const Index3 node{node_at(0, first[0] + i % kRunLength), node_at(1, first[1]),
                           node_at(2, first[2])};
         const auto response = fill >= 0
-                                  ? geometry_.bulk_response(field, fill)
+                                  ? geometry_.bulk_response(field, i / kRunLength, fill)
                                   : geometry_.node_response(field, i / kRunLength, node, bodies);
         blocks[start + i] = response.gain;
         if (tables.view.lossy) blocks[start + kGainsPerBlock + i] = response.keep;
@@ -139,6 +143,7 @@ class Mesher {
   }
 
   Geometry geometry_;
+  const std::vector<Material>& materials_;
   const Layout& layout_;
   Media media_;
   std::vector<const Body*> bodies_;
@@ -156,7 +161,8 @@ std::array<MediaTables, 2> media_flags(const Scene& scene) {
     const Material& medium = scene.materials[material];
     MediaView<double>& electric = tables[kE].view;
     electric.lossy |= medium.conductivity != 0 || medium.perfect_conductor;
-    if (medium.permittivity != 1 || electric.lossy) electric.plain_words = kMixedRun;
+    if (medium.permittivity.values != Point{1, 1, 1} || electric.lossy)
+      electric.plain_words = kMixedRun;
     if (medium.permeability != 1) tables[kH].view.plain_words = kMixedRun;
   };
   include(scene.domain.background);

@@ -13,7 +13,8 @@ inline constexpr RunWord kMixedRun = 1U << 30;  // the rest numbers a block of p
 inline constexpr RunWord kSiteRun = 1U << 31;   // the rest numbers a RunSites
 inline constexpr RunWord kRunNumber = kMixedRun - 1;
 
-/// The first materials of a scene travel with a kernel's arguments; the rest become mixed blocks.
+/// The first materials of a scene travel with a kernel's arguments. The rest, and anisotropic ones,
+/// become mixed blocks.
 inline constexpr RunWord kBulkMedia = 32;
 
 /// A mixed block has a gain for each component and cell, then, if the field is lossy, a keep.

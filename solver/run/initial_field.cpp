@@ -43,7 +43,9 @@ class PacketField {
     Index3 center{};
     for (int a = 0; a < 3; ++a)
       center[a] = plan.grid.axes[a].stencil(packet.center[a], false).first;
-    const double inverse_permittivity = plan.response_at(kE, 0, center).gain;
+    double inverse_permittivity = 0;
+    for (int c = 0; c < 3; ++c)
+      inverse_permittivity += square(packet.polarization[c]) * plan.response_at(kE, c, center).gain;
     const double inverse_permeability = plan.response_at(kH, 0, center).gain;
     const double index = 1 / std::sqrt(inverse_permittivity * inverse_permeability);
     const PacketShape shape(plan.grid, packet, index);

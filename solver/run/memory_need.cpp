@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "solver/analysis/sampler.hpp"
-#include "solver/plan/geometry.hpp"
+#include "solver/plan/placement.hpp"
 #include "solver/run/initial_field.hpp"
 #include "solver/step/state_access.hpp"
 
@@ -25,12 +25,18 @@ double mixed_runs_of(const Body& body, const Grid& grid) {
     const GridAxis& axis = grid.axes[a];
     const double inside =
         std::min(body.bounds.high[a], axis.high) - std::max(body.bounds.low[a], axis.low);
-    cells[a] = axis.collapsed() ? 1 : inside / axis.spacing + 1.5;
+    cells[a] = axis.collapsed() ? 1 : inside / axis.spacing + 1;
   }
-  // A row through the sphere meets its surface twice, and runs along it where it grazes.
+  if (const Prism* prism = std::get_if<Prism>(&body.shape);
+      prism != nullptr && prism->upright_axis()) {
+    const int axis = *prism->upright_axis();  // along which the runs repeat
+    if (axis == 0) return 9 * (cells[1] + cells[2]);
+    cells[axis] = std::min(cells[axis], 4.0);
+  }
+  // A row through a round body meets its surface twice, and runs along it where it grazes.
   constexpr double kCircle = 0.785;
   const double crossings = std::min(2.0, 1 + cells[0] / kRunLength) * cells[1] * cells[2];
-  const double grazing = 3 * cells[0] / kRunLength * (cells[1] + cells[2]);
+  const double grazing = 3 * std::max(cells[0] / kRunLength - 1, 0.0) * (cells[1] + cells[2]);
   return kCircle * (crossings + grazing);
 }
 

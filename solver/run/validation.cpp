@@ -10,6 +10,7 @@
 #include "solver/plan/geometry.hpp"
 #include "solver/plan/sites.hpp"
 #include "solver/run/initial_field.hpp"
+#include "solver/run/object_validation.hpp"
 #include "solver/run/timetable.hpp"
 
 namespace curlwave {
@@ -28,7 +29,7 @@ class Validator {
     if (!problems_.empty()) return std::move(problems_);
     grid_ = make_grid(scene_);
     check_resolution();
-    check_objects();
+    if (!validate_objects(scene_, grid_, problems_)) return std::move(problems_);
     const Geometry geometry(scene_, grid_);
     check_sources(geometry);
     if (scene_.initial) check_packet(*scene_.initial, geometry);
@@ -53,17 +54,6 @@ class Validator {
                                  : "domain.cells_per_wavelength";
   }
 
-  std::string stay_inside() const {
-    Point low{};
-    Point high{};
-    for (int a = 0; a < 3; ++a) {
-      low[a] = grid_.axes[a].low;
-      high[a] = grid_.axes[a].high;
-    }
-    return fmt::format("the domain runs from {} to {}", describe_position(low, scene_.length_unit),
-                       describe_position(high, scene_.length_unit));
-  }
-
   bool reaches_domain(const Box& box) const {
     for (int a = 0; a < 3; ++a) {
       const GridAxis& axis = grid_.axes[a];
@@ -76,7 +66,7 @@ class Validator {
 
   bool require_inside(const std::string& key, const Box& box) {
     const bool inside = reaches_domain(box);
-    if (!inside) error(key, "it lies outside the domain", stay_inside());
+    if (!inside) error(key, "it lies outside the domain", describe_domain(scene_, grid_));
     return inside;
   }
 
@@ -145,73 +135,6 @@ class Validator {
              with_prefix(band->high, "Hz"),
              cells < kFewest ? "the wave cannot exist on the grid" : "its phase will drift"),
          fmt::format("cells of {} or less give {}", with_prefix(wavelength / kGood, "m"), kGood)});
-  }
-
-  void check_objects() {
-    constexpr double kFewestAcrossCurve = 10;
-    bool warned = false;  // once is enough for a thousand like spheres
-    for (std::size_t i = 0; i < scene_.objects.size(); ++i) {
-      const Object& object = scene_.objects[i];
-      const std::string key = fmt::format("objects.{}", i);
-      const bool conductor = scene_.materials[object.material].perfect_conductor;
-      const Sphere* sphere = std::get_if<Sphere>(&object.shape);
-      const Box box = bounds(object.shape);
-      const std::vector<Body> bodies = place_object(scene_, grid_, object);
-      if (!conductor && sphere == nullptr &&
-          std::min({box.size(0), box.size(1), box.size(2)}) == 0 &&
-          !is_flat_only_where_domain_is(box)) {
-        error(key + ".size", "the box has no thickness", "only pec can be a sheet or a wire");
-      } else if (bodies.empty() || overlap(bodies.front().shape, domain_box()) == Overlap::kNone) {
-        error(key, "the object touches no cell", stay_inside());
-      } else if ((conductor || scene_.domain.subpixel == Subpixel::kNone) &&
-                 !holds_a_node(bodies.front())) {
-        error(key, "the object falls between the grid's nodes and would vanish",
-              "use smaller cells, or make it larger");
-      } else if (sphere != nullptr && !warned &&
-                 2 * sphere->radius < kFewestAcrossCurve * (1 - 1e-9) * grid_.largest_spacing()) {
-        warned = true;
-        warn(key + ".radius",
-             fmt::format("the sphere is only {:.2g} cells across",
-                         2 * sphere->radius / grid_.largest_spacing()),
-             fmt::format("cells of {} or less give {}",
-                         with_prefix(2 * sphere->radius / kFewestAcrossCurve, "m"),
-                         kFewestAcrossCurve));
-      }
-    }
-  }
-
-  Box domain_box() const {
-    Box box;
-    for (int a = 0; a < 3; ++a) {
-      box.low[a] = grid_.axes[a].low - grid_.axes[a].tolerance();
-      box.high[a] = grid_.axes[a].high + grid_.axes[a].tolerance();
-    }
-    return box;
-  }
-
-  bool is_flat_only_where_domain_is(const Box& box) const {
-    for (int a = 0; a < 3; ++a) {
-      if (box.size(a) == 0 && !grid_.axes[a].flat()) return false;
-    }
-    return true;
-  }
-
-  /// Tries the E nodes around the middle of the part that lies in the domain.
-  bool holds_a_node(const Body& body) const {
-    const Box domain = domain_box();
-    for (int corner = 0; corner < 3 * 8; ++corner) {
-      const int component = corner / 8;
-      Index3 node{};
-      for (int a = 0; a < 3; ++a) {
-        const double middle = (std::max(body.bounds.low[a], domain.low[a]) +
-                               std::min(body.bounds.high[a], domain.high[a])) /
-                              2;
-        node[a] = grid_.axes[a].stencil(middle, a == component).first + (corner >> a & 1);
-      }
-      const double margin = kSnapTolerance * grid_.largest_spacing();
-      if (contains(body.shape, grid_.position(kE, component, node), margin)) return true;
-    }
-    return false;
   }
 
   void check_sources(const Geometry& geometry) {

@@ -34,8 +34,9 @@ std::vector<const Material*> media_in_use(const Scene& scene) {
 std::optional<double> refractive_index(const Material& material, double frequency) {
   constexpr double kConductorLossTangent = 10;
   const double loss = material.conductivity / (2 * kPi * frequency * kEpsilon0);
-  if (loss > kConductorLossTangent * material.permittivity) return std::nullopt;
-  return std::sqrt(std::hypot(material.permittivity, loss) * material.permeability);
+  const double permittivity = material.permittivity.greatest();
+  if (loss > kConductorLossTangent * permittivity) return std::nullopt;
+  return std::sqrt(std::hypot(permittivity, loss) * material.permeability);
 }
 
 SlowestMedium slowest_medium(const Scene& scene, double frequency) {
@@ -52,7 +53,7 @@ double lowest_index(const Scene& scene) {
   double permittivity = std::numeric_limits<double>::infinity();
   double permeability = permittivity;
   for (const Material* medium : media_in_use(scene)) {
-    permittivity = std::min(permittivity, medium->permittivity);
+    permittivity = std::min(permittivity, medium->permittivity.least());
     permeability = std::min(permeability, medium->permeability);
   }
   return std::sqrt(permittivity * permeability);

@@ -13,9 +13,21 @@
 
 namespace curlwave {
 
+/// A constant for each component of a field.
+struct Diagonal {
+  Point values;
+
+  Diagonal(double all) : values{all, all, all} {}
+  Diagonal(const Point& each) : values(each) {}
+
+  double least() const { return std::min({values[0], values[1], values[2]}); }
+  double greatest() const { return std::max({values[0], values[1], values[2]}); }
+  bool is_isotropic() const { return least() == greatest(); }
+};
+
 struct Material {
   std::string name;
-  double permittivity = 1;
+  Diagonal permittivity = 1;
   double permeability = 1;
   double conductivity = 0;
   bool perfect_conductor = false;
@@ -27,6 +39,8 @@ inline constexpr int kPecMaterial = 1;
 struct Object {
   Shape shape;
   int material = kVacuumMaterial;
+  Index3 copies{1, 1, 1};  // in a lattice that starts with the shape itself
+  Point step{};
 };
 
 enum class Subpixel { kDiagonal, kNone };

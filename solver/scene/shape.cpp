@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace curlwave {
 namespace {
@@ -55,14 +56,9 @@ Overlap classify(const Sphere& sphere, const Box& voxel) {
   return farthest <= square(sphere.radius) ? Overlap::kWhole : Overlap::kPartial;
 }
 
-double covered_share(double low, double high, const Box& voxel, int axis) {
-  const double length = std::min(high, voxel.high[axis]) - std::max(low, voxel.low[axis]);
-  return std::max(length, 0.0) / voxel.size(axis);
-}
-
 double fraction(const Box& box, const Box& voxel) {
   double share = 1;
-  for (int a = 0; a < 3; ++a) share *= covered_share(box.low[a], box.high[a], voxel, a);
+  for (int a = 0; a < 3; ++a) share *= voxel.share_between(a, box.low[a], box.high[a]);
   return share;
 }
 
@@ -71,7 +67,7 @@ Point normal_weights(const Box& box, const Box& voxel) {
   Point weights{};
   for (int a = 0; a < 3; ++a) {
     // At an edge, the face that leaves the thinner layer in the voxel counts for more.
-    const double share = covered_share(box.low[a], box.high[a], voxel, a);
+    const double share = voxel.share_between(a, box.low[a], box.high[a]);
     weights[a] = share > 0 ? (1 - share) / share : 0;
   }
   return weights;
@@ -83,45 +79,34 @@ Point normal_weights(const Sphere& sphere, const Box& voxel) {
   return weights;
 }
 
-/// Exact chords along the axis that cuts the voxel most squarely, on a small lattice across it.
 double fraction(const Sphere& sphere, const Box& voxel) {
-  constexpr int kRays = 8;
-  Point reach = normal_weights(sphere, voxel);
-  for (int a = 0; a < 3; ++a) reach[a] *= square(voxel.size(a));
-  const int along = static_cast<int>(std::max_element(reach.begin(), reach.end()) - reach.begin());
-
-  const Box limits = bounds_of(sphere);
-  std::array<std::array<double, kRays>, 2> squared_offsets{};
-  double weight = 1.0 / (kRays * kRays);
-  for (int m = 0; m < 2; ++m) {
-    const int a = (along + 1 + m) % 3;
-    const double share = covered_share(limits.low[a], limits.high[a], voxel, a);
-    const double start = std::max(limits.low[a], voxel.low[a]) - sphere.center[a];
-    for (int i = 0; i < kRays; ++i) {
-      squared_offsets[m][i] = square(start + (i + 0.5) / kRays * share * voxel.size(a));
-    }
-    weight *= share;
-  }
-  double sum = 0;
-  for (const double u : squared_offsets[0]) {
-    for (const double v : squared_offsets[1]) {
-      const double half = std::sqrt(std::max(square(sphere.radius) - u - v, 0.0));
-      sum += covered_share(sphere.center[along] - half, sphere.center[along] + half, voxel, along);
+  const Point& center = sphere.center;
+  const Rays rays(voxel, bounds_of(sphere), normal_weights(sphere, voxel), {true, true, true});
+  const double low = voxel.low[rays.along] - center[rays.along];
+  const double high = voxel.high[rays.along] - center[rays.along];
+  std::array<double, Rays::kMost> lengths{};  // summed apart, so that the inner loop vectorises
+  for (const double u : rays.positions[0]) {
+    const double rest = square(sphere.radius) - square(u - center[rays.across[0]]);
+    for (int i = 0; i < Rays::kMost; ++i) {
+      const double half =
+          std::sqrt(std::max(rest - square(rays.positions[1][i] - center[rays.across[1]]), 0.0));
+      lengths[i] += std::max(std::min(half, high) - std::max(-half, low), 0.0);
     }
   }
-  return std::min(sum * weight, 1.0);
+  return std::min(std::accumulate(lengths.begin(), lengths.end(), 0.0) * rays.weight / (high - low),
+                  1.0);
 }
+
+Box bounds_of(const Prism& prism) { return prism.bounds(); }
+void move(Prism& prism, int axis, double distance) { prism.move(axis, distance); }
+bool holds(const Prism& prism, const Point& point, double margin) {
+  return prism.signed_distance(point) <= margin;
+}
+Overlap classify(const Prism& prism, const Box& voxel) { return prism.overlap(voxel); }
+double fraction(const Prism& prism, const Box& voxel) { return prism.filled_fraction(voxel); }
+Point normal_weights(const Prism& prism, const Box& voxel) { return prism.normal_weights(voxel); }
 
 }  // namespace
-
-Box Box::around(const Point& center, const Point& size) {
-  Box box;
-  for (int a = 0; a < 3; ++a) {
-    box.low[a] = center[a] - size[a] / 2;
-    box.high[a] = center[a] + size[a] / 2;
-  }
-  return box;
-}
 
 Box bounds(const Shape& shape) {
   return std::visit([](const auto& s) { return bounds_of(s); }, shape);

@@ -2,28 +2,16 @@
 
 #include <variant>
 
-#include "solver/base/types.hpp"
+#include "solver/scene/prism.hpp"
 
 namespace curlwave {
-
-/// An axis-aligned box; its faces may lie at infinity.
-struct Box {
-  Point low{};
-  Point high{};
-
-  static Box around(const Point& center, const Point& size);
-  double size(int axis) const { return high[axis] - low[axis]; }
-  double middle(int axis) const { return (low[axis] + high[axis]) / 2; }
-};
 
 struct Sphere {
   Point center{};
   double radius = 0;
 };
 
-using Shape = std::variant<Box, Sphere>;
-
-enum class Overlap { kNone, kPartial, kWhole };
+using Shape = std::variant<Box, Sphere, Prism>;
 
 Box bounds(const Shape& shape);
 Shape translated(Shape shape, int axis, double distance);
@@ -31,7 +19,8 @@ Shape translated(Shape shape, int axis, double distance);
 /// `margin` grows the shape, or shrinks it if negative.
 bool contains(const Shape& shape, const Point& point, double margin);
 
-/// How much of `voxel` the shape covers. Touching is not covering.
+/// How much of `voxel` the shape covers. Touching is not covering. A voxel near a prism's
+/// surface may count as partly covered when it is not.
 Overlap overlap(const Shape& shape, const Box& voxel);
 
 /// The share of `voxel` inside the shape.

@@ -59,7 +59,7 @@ TEST(SceneFile, ReadsEachPart) {
   const Scene scene = io::parse_scene(kSmallScene, "s.yaml").scene;
   EXPECT_EQ(make_grid(scene).cells(), (Index3{34, 25, 21}));
   EXPECT_EQ(scene.boundaries.sides[2], (std::array{Side::kPmc, Side::kPml}));
-  EXPECT_DOUBLE_EQ(scene.materials[scene.objects.at(0).material].permittivity, 1.44);
+  EXPECT_DOUBLE_EQ(scene.materials[scene.objects.at(0).material].permittivity.least(), 1.44);
   EXPECT_EQ(scene.sources.at(0).position, (Point{-0.3e-6, 0.1e-6, 0.05e-6}));
   EXPECT_DOUBLE_EQ(scene.sources[0].waveform.band().high, kLightSpeed / 0.8e-6);
   EXPECT_EQ(scene.monitors.at(1).box.low[2], 0.05e-6);

@@ -137,7 +137,7 @@ double slab_error(int cells_a_mm, Subpixel subpixel) {
   const Complex measured = response(record(scene, on_cpu()), 0, 2) / empty;
 
   const Complex permittivity =
-      slab.permittivity + 1i * slab.conductivity / (2 * kPi * kFrequency * kEpsilon0);
+      slab.permittivity.least() + 1i * slab.conductivity / (2 * kPi * kFrequency * kEpsilon0);
   const Complex impedance = std::sqrt(slab.permeability / permittivity);
   const double path = kWavenumber * (kBack - kFront);
   const Complex phase = std::sqrt(permittivity * slab.permeability) * path;

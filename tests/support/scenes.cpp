@@ -53,6 +53,22 @@ void roll_domain(Dice& dice, Scene& scene) {
   scene.domain.subpixel = dice.below(5) == 0 ? Subpixel::kNone : Subpixel::kDiagonal;
 }
 
+Shape roll_shape(Dice& dice, const Point& size) {
+  const Point center = dice.inside(size);
+  const Point extent{size[0] * dice.between(0.1, 1.2), size[1] * dice.between(0.1, 1.2),
+                     size[2] * dice.between(0.1, 1.2)};
+  const double radius = kMm * dice.between(1, 15);
+  const Vec3<Point> axes =
+      axes_along(dice.one_of<Point>({{1, 0, 0}, {0, 0, 1}, {0.48, -0.6, 0.64}}));
+  const Polygon dart(
+      std::vector<Point2>{{0, 0}, {2 * radius, radius}, {-radius, 0}, {radius, -radius}});
+  return dice.one_of<Shape>({Box::around(center, extent), Box::around(center, extent),
+                             Sphere{center, radius},
+                             Prism(Annulus{radius / 2, radius, 1, dice.one_of({0.0, 4.0})}, center,
+                                   axes, {-radius, radius}),
+                             Prism(dart, center, axes, {0, radius})});
+}
+
 void roll_objects(Dice& dice, Scene& scene) {
   const Point size = *scene.domain.size;
   for (int count = dice.below(5); count > 0; --count) {
@@ -61,13 +77,8 @@ void roll_objects(Dice& dice, Scene& scene) {
     if (dice.below(3) == 0) material.permeability = dice.between(1, 3);
     if (dice.below(3) == 0) material.conductivity = dice.between(0, 2);
     material.perfect_conductor = dice.below(8) == 0;
-    const Point center = dice.inside(size);
-    const Point extent{size[0] * dice.between(0.1, 1.2), size[1] * dice.between(0.1, 1.2),
-                       size[2] * dice.between(0.1, 1.2)};
-    add_object(scene,
-               dice.below(2) == 0 ? Shape(Box::around(center, extent))
-                                  : Shape(Sphere{center, kMm * dice.between(1, 15)}),
-               material);
+    if (dice.below(5) == 0) material.permittivity = Point{1.2, 3, 2};
+    add_object(scene, roll_shape(dice, size), material);
   }
 }
 
