@@ -110,7 +110,7 @@ class CpuSchedule final : public Schedule {
             view_, state_,
             {{nodes[1].begin + shift[1], nodes[1].end + shift[1]}, nodes[2].begin + shift[2]},
             sums.data());
-        bands[band] = sum_in_order(sums.data(), layout().real_cells(0));
+        bands[band] = add_in_order(0, &sums[shift[0]], layout().nodes[0]);
       }
     }
     return bands;

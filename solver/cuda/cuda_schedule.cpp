@@ -39,8 +39,6 @@ class CudaSchedule final : public Schedule {
     const std::size_t chunk = plan.longest_chunk();
     view_.signals = signals_ = arena_.reserve<Real>(chunk * view_.signal_count, "the signals");
     view_.taps = arena_.reserve<Real>(chunk * view_.tap_count * kComponents, "the probes");
-    const std::size_t bands = band_count(layout());
-    columns_ = arena_.reserve<double>(bands * layout().fields.cells[0].end, "the energy");
     hash_ = arena_.reserve<std::uint64_t>(1, "the hash");
     const std::vector<GhostRegion> ghosts = ghost_regions(layout());
     ghosts_ = {arena_.store(ghosts), ghosts.size()};
@@ -86,7 +84,7 @@ class CudaSchedule final : public Schedule {
     const std::size_t count = band_count(layout());
     const std::shared_ptr<PinnedBuffer> buffer = pool_->borrow(count * sizeof(double));
     auto* const bands = static_cast<double*>(buffer->data());
-    StateKernels<Real>::energy_by_band(view_, state(), columns_, bands);
+    StateKernels<Real>::energy_by_band(view_, state(), bands);
     check(cudaStreamSynchronize(nullptr), "the stepping kernels or the health check");
     return {bands, bands + count};
   }
@@ -147,7 +145,6 @@ class CudaSchedule final : public Schedule {
   int depth_;
   StatePair<Real> states_;  // split has only `from`
   Real* signals_ = nullptr;
-  double* columns_ = nullptr;
   std::uint64_t* hash_ = nullptr;
   std::span<const GhostRegion> ghosts_;
   TileList tiles_;

@@ -50,9 +50,7 @@ struct StateKernels {
   static void refresh_ghosts(const Layout& layout, const GhostRegion* regions, int count,
                              Real* state);
   static void gather(const Layout& layout, const Real* state, const Region& nodes, Real* to);
-  /// `columns` is scratch space for a row of sums a band.
-  static void energy_by_band(const PlanView<Real>& plan, const Real* state, double* columns,
-                             double* bands);
+  static void energy_by_band(const PlanView<Real>& plan, const Real* state, double* bands);
   /// Adds to `sum`.
   static void hash(const Layout& layout, const Real* state, std::uint64_t* sum);
   static std::vector<KernelEntry> entries();

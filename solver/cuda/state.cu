@@ -11,9 +11,11 @@ namespace curlwave::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kResidentBlocks = 6;
+constexpr int kResidentBlocks = 8;
+constexpr int kBandThreads = 64;
+constexpr int kResidentBands = 12;
 
-/// Every kernel here strides over its items, so the number of blocks can be capped.
+/// For a kernel that strides over its items.
 unsigned blocks_for(std::int64_t items) {
   return static_cast<unsigned>(
       std::min<std::int64_t>(divide_up<std::int64_t>(items, kThreads), 8192));
@@ -47,28 +49,30 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks)
   });
 }
 
+/// A block to each band: its threads sum the columns, and the first then adds those up in order.
 template <class Real>
-__global__ void __launch_bounds__(kThreads, kResidentBlocks)
-    weigh_columns(const __grid_constant__ PlanView<Real> plan, const Real* state, double* columns) {
+__global__ void __launch_bounds__(kBandThreads, kResidentBands)
+    weigh_bands(const __grid_constant__ PlanView<Real> plan, const Real* state, double* bands) {
   using V = Pack<Real>;
+  constexpr int kColumns = kBandThreads * V::kLanes;
+  __shared__ double columns[kColumns];
   const Layout& layout = plan.layout;
-  const int packs = layout.fields.cells[0].end / V::kLanes;
-  for_each_item(std::int64_t{band_count(layout)} * packs, [&](std::int64_t i) {
-    const Region band = band_nodes(layout, i / packs);
+  const int band = gridDim.x - 1 - blockIdx.x;  // the last planes stepped are still in the cache
+  const Region nodes = band_nodes(layout, band);
+  const Range real = layout.real_cells(0);
+  double sum = 0;
+  for (int first = real.begin; first < real.end; first += kColumns) {
+    const int x = first + threadIdx.x * V::kLanes;
     double sums[V::kLanes] = {};
-    for (int y = band[1].begin; y < band[1].end; ++y) {
-      add_energy<V>(plan, state, i % packs * V::kLanes, y + layout.ghosts[1],
-                    band[2].begin + layout.ghosts[2], sums);
+    for (int y = nodes[1].begin; y < nodes[1].end && x < real.end; ++y) {
+      add_energy<V>(plan, state, x, y + layout.ghosts[1], nodes[2].begin + layout.ghosts[2], sums);
     }
-    for (int lane = 0; lane < V::kLanes; ++lane) columns[i * V::kLanes + lane] = sums[lane];
-  });
-}
-
-__global__ void __launch_bounds__(kThreads, kResidentBlocks)
-    sum_bands(const __grid_constant__ Layout layout, const double* columns, double* bands) {
-  for_each_item(band_count(layout), [&](std::int64_t band) {
-    bands[band] = sum_in_order(columns + band * layout.fields.cells[0].end, layout.real_cells(0));
-  });
+    for (int lane = 0; lane < V::kLanes; ++lane) columns[x - first + lane] = sums[lane];
+    __syncthreads();
+    if (threadIdx.x == 0) sum = add_in_order(sum, columns, min(kColumns, real.end - first));
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) bands[band] = sum;
 }
 
 template <class Real>
@@ -104,13 +108,9 @@ void StateKernels<Real>::gather(const Layout& layout, const Real* state, const R
 
 template <class Real>
 void StateKernels<Real>::energy_by_band(const PlanView<Real>& plan, const Real* state,
-                                        double* columns, double* bands) {
-  const Layout& layout = plan.layout;
-  const std::int64_t packs = layout.fields.cells[0].end / Pack<Real>::kLanes;
-  weigh_columns<<<blocks_for(band_count(layout) * packs), kThreads>>>(plan, state, columns);
-  check_launch("weigh_columns");
-  sum_bands<<<blocks_for(band_count(layout)), kThreads>>>(layout, columns, bands);
-  check_launch("sum_bands");
+                                        double* bands) {
+  weigh_bands<<<band_count(plan.layout), kBandThreads>>>(plan, state, bands);
+  check_launch("weigh_bands");
 }
 
 template <class Real>
@@ -126,8 +126,10 @@ std::vector<KernelEntry> StateKernels<Real>::entries() {
   const auto entry = [](const char* name, auto* kernel) {
     return KernelEntry{name, reinterpret_cast<const void*>(kernel), kThreads, kResidentBlocks};
   };
-  return {entry("copy_ghosts", copy_ghosts<Real>), entry("gather_nodes", gather_nodes<Real>),
-          entry("weigh_columns", weigh_columns<Real>), entry("sum_bands", sum_bands),
+  return {entry("copy_ghosts", copy_ghosts<Real>),
+          entry("gather_nodes", gather_nodes<Real>),
+          {"weigh_bands", reinterpret_cast<const void*>(weigh_bands<Real>), kBandThreads,
+           kResidentBands},
           entry("hash_fields", hash_fields<Real>)};
 }
 

@@ -9,6 +9,7 @@
 
 #include "solver/analysis/patch.hpp"
 #include "solver/physics/constants.hpp"
+#include "solver/plan/geometry.hpp"
 #include "solver/run/state_transfer.hpp"
 
 namespace curlwave {
@@ -39,15 +40,13 @@ struct PacketShape {
 
 class PacketField {
  public:
-  PacketField(const Plan& plan, const GaussianPacket& packet) : plan_(plan) {
-    Index3 center{};
-    for (int a = 0; a < 3; ++a)
-      center[a] = plan.grid.axes[a].stencil(packet.center[a], false).first;
-    double inverse_permittivity = 0;
+  /// `medium` is the one at the packet's centre.
+  PacketField(const Plan& plan, const GaussianPacket& packet, const Material& medium)
+      : plan_(plan) {
+    double permittivity = 0;
     for (int c = 0; c < 3; ++c)
-      inverse_permittivity += square(packet.polarization[c]) * plan.response_at(kE, c, center).gain;
-    const double inverse_permeability = plan.response_at(kH, 0, center).gain;
-    const double index = 1 / std::sqrt(inverse_permittivity * inverse_permeability);
+      permittivity += square(packet.polarization[c]) * medium.permittivity.values[c];
+    const double index = std::sqrt(permittivity * medium.permeability);
     const PacketShape shape(plan.grid, packet, index);
 
     // An increment is c dt times the curl for E, and minus that for H.
@@ -55,7 +54,7 @@ class PacketField {
                                              shape.strength(packet.polarization));
     const Point across = cross(packet.direction.value_or(Point{}), packet.polarization);
     for (int c = 0; c < 3; ++c) {
-      potential_[kE][c] = scale / inverse_permittivity * packet.polarization[c];
+      potential_[kE][c] = scale * permittivity * packet.polarization[c];
       potential_[kH][c] = -scale * index * across[c];
     }
     for (int a = 0; a < 3; ++a) tabulate(a, packet.center[a], shape);
@@ -166,9 +165,11 @@ double packet_strength(const Grid& grid, const GaussianPacket& packet) {
   return PacketShape(grid, packet, 1).strength(packet.polarization);
 }
 
-void write_packet(const Plan& plan, const GaussianPacket& packet, Precision precision,
-                  Schedule& schedule, int threads) {
-  const PacketField field(plan, packet);
+void write_packet(const Scene& scene, const Plan& plan, Precision precision, Schedule& schedule,
+                  int threads) {
+  const GaussianPacket& packet = scene.initial.value();
+  const int material = Geometry(scene, plan.grid).material_at(packet.center);
+  const PacketField field(plan, packet, scene.materials[material]);
   const Layout& layout = plan.layout;
   for (int z = 0; z < layout.nodes[2]; z += kPacketPlanesAtOnce) {
     const Range planes{z, std::min(z + kPacketPlanesAtOnce, layout.nodes[2])};

@@ -115,9 +115,7 @@ MemoryNeed memory_need(const Scene& scene, Blocking blocking, Precision precisio
   const double host =
       words + mixed * sizeof(double) + std::max(transfer, output_bytes(scene, grid, real_bytes));
   if (device_copies == 0) return {0, host + tables + state};
-  const double energy_sums =
-      1.0 * bands_per_plane(layout) * layout.nodes[2] * layout.fields.pitch * sizeof(double);
-  return {device_copies * state + tables + energy_sums, host};
+  return {device_copies * state + tables, host};
 }
 
 double free_host_memory(const fs::path& root) {

@@ -49,7 +49,7 @@ double Simulation::energy() const {
 
 void Simulation::set_initial_field() {
   if (!scene_.initial) return;
-  write_packet(plan_, *scene_.initial, execution_.precision, *schedule_, execution_.threads);
+  write_packet(scene_, plan_, execution_.precision, *schedule_, execution_.threads);
   position_.energy = EnergyLedger::starting_at(energy());
 }
 

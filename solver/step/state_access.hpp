@@ -80,12 +80,8 @@ CURLWAVE_HD void add_energy(const PlanView<Real>& plan, const Real* state, int x
   }
 }
 
-CURLWAVE_HD double sum_in_order(const double* values, Range range) {
-  double sum = 0;
-#ifdef __CUDA_ARCH__
-#pragma unroll 16  // to have many loads in flight
-#endif
-  for (int i = range.begin; i < range.end; ++i) sum += values[i];
+CURLWAVE_HD double add_in_order(double sum, const double* values, int count) {
+  for (int i = 0; i < count; ++i) sum += values[i];
   return sum;
 }
 

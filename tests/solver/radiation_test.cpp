@@ -194,6 +194,15 @@ TEST(Packet, StartsWithItsAmplitudeAndTravelsOneWay) {
             square(1.5 * 2 * kPi * kFrequency * recording.dt) / 16);
 }
 
+TEST(Packet, MayStartRightBesideAConductor) {
+  Scene scene = box_scene({12, 12, 12}, kMm, Side::kPec);
+  scene.objects.push_back({Box{{-1, -1, -1}, {1, 1, 0}}, kPecMaterial});
+  scene.initial = {
+      .center = {0, 0, 0.4 * kMm}, .width = {2 * kMm, 2 * kMm, 2 * kMm}, .polarization = {1, 0, 0}};
+  const double energy = simulate(scene, on_cpu())->energy();
+  EXPECT_TRUE(std::isfinite(energy) && energy > 0) << energy;
+}
+
 // Any divergence would stay behind as a static charge.
 TEST(Packet, HasNoDivergenceEvenInMaterials) {
   Scene scene = box_scene({14, 12, 10}, kMm, Side::kPeriodic);
