@@ -6,7 +6,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <csignal>
 #include <utility>
 
 #include "cli/commands.hpp"
@@ -59,11 +58,14 @@ void ignore_file_signals() {
 }
 
 StopSignals::StopSignals() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_stop_signal);
+  for (std::size_t i = 0; i < kSignals.size(); ++i) {
+    earlier_[i] = std::signal(kSignals[i], on_stop_signal);
+    if (kSignals[i] == SIGHUP && earlier_[i] == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // nohup
+  }
 }
 
 StopSignals::~StopSignals() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
+  for (std::size_t i = 0; i < kSignals.size(); ++i) std::signal(kSignals[i], earlier_[i]);
 }
 
 int StopSignals::received() { return received_signal; }

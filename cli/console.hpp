@@ -2,6 +2,8 @@
 
 // The terminal and the signals.
 
+#include <csignal>
+
 #include "io/results/run_scene.hpp"
 #include "solver/base/stopwatch.hpp"
 
@@ -15,7 +17,7 @@ void say_aside(std::string_view text);
 /// A closed pipe or a limit on file size then fails the write, and does not kill the run.
 void ignore_file_signals();
 
-/// While it lives, the first SIGINT or SIGTERM asks the run to stop cleanly. A second SIGINT kills.
+/// While it lives, a signal asks the run to stop cleanly. A SIGINT after that kills it.
 class StopSignals {
  public:
   StopSignals();
@@ -25,6 +27,10 @@ class StopSignals {
 
   /// The signal's number, or 0.
   static int received();
+
+ private:
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+  std::array<void (*)(int), kSignals.size()> earlier_{};
 };
 
 /// Shows a run: a bar on a terminal, and otherwise a plain line now and then.

@@ -224,9 +224,9 @@ RunResult run_scene(const SceneFile& file, const RunRequest& request, RunListene
                   .grid = make_grid(file.scene),
                   .warnings = file.warnings};
   if (summary.execution.shortfall) throw MachineError(*summary.execution.shortfall);
-  const bool reuses = request.if_not_empty != IfNotEmpty::kRefuse;
   std::optional<fs::path> path = request.folder;
-  if (!path && reuses) path = default_folder(file.path, true);
+  if (!path && request.if_not_empty == IfNotEmpty::kResume) path = default_folder(file.path, true);
+  const bool reuses = path && request.if_not_empty != IfNotEmpty::kRefuse;
   if (auto warning = check_disk(path.value_or("out"), file.scene, request.execution.precision,
                                 reuses ? earlier_bytes(*path) : 0)) {
     listener.on_warning(summary.warnings.emplace_back(std::move(*warning)));

@@ -6,7 +6,8 @@
 namespace curlwave::cuda {
 namespace {
 
-constexpr const char* kReason = "this build has no CUDA; install the CUDA Toolkit and rebuild";
+constexpr const char* kReason =
+    "this build has no CUDA; install the CUDA Toolkit, delete build/ and build again";
 
 }  // namespace
 

@@ -122,7 +122,7 @@ TEST_F(RunCommand, CudaWithoutAGpuIsAnError) {
 
 TEST_F(RunCommand, NeverOverwritesUnasked) {
   ASSERT_TRUE(gives("run s.yaml", 0));
-  EXPECT_TRUE(gives("run s.yaml", 0, {"out/s-2"}));
+  EXPECT_TRUE(gives("run s.yaml --overwrite", 0, {"out/s-2"}));
   const auto before = contents_of("out/s");
   EXPECT_TRUE(gives("run s.yaml -o out/s --set run.steps=9", 2, {"not empty", "--overwrite"}));
   EXPECT_EQ(contents_of("out/s"), before);
