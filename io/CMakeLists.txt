@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(VTK REQUIRED QUIET COMPONENTS CommonCore CommonDataModel IOXML IOXMLParser)
-# The shared library would bring in curl and TLS, and slow every start.
+# The shared library always brings in curl and TLS, which slow every start.
 set(HDF5_USE_STATIC_LIBRARIES ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
@@ -41,6 +41,6 @@ add_library(curlwave_io STATIC
 set_source_files_properties(results/summary.cpp PROPERTIES
   COMPILE_DEFINITIONS CURLWAVE_VERSION="${PROJECT_VERSION}")
 target_include_directories(curlwave_io SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
-list(FILTER HDF5_C_LIBRARIES EXCLUDE REGEX "curl|crypto")
+target_link_options(curlwave_io INTERFACE LINKER:--as-needed)
 target_link_libraries(curlwave_io PUBLIC curlwave_scene
   PRIVATE ${VTK_LIBRARIES} ${HDF5_C_LIBRARIES} nlohmann_json::nlohmann_json Threads::Threads)
