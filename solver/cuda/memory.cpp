@@ -36,6 +36,7 @@ void DeviceArena::upload(void* to, const void* from, std::size_t bytes) {
 }
 
 PinnedBuffer::PinnedBuffer(std::size_t capacity) : capacity_(capacity) {
+  check(cudaGetDevice(&device_), "finding the device");
   void* memory = nullptr;
   check(cudaHostAlloc(&memory, capacity, cudaHostAllocMapped),
         fmt::format("pinning {} for samples", describe_bytes(static_cast<double>(capacity))));
@@ -50,6 +51,7 @@ PinnedBuffer::PinnedBuffer(std::size_t capacity) : capacity_(capacity) {
 void PinnedBuffer::mark_filled() { check(cudaEventRecord(filled_.get()), "recording an event"); }
 
 void PinnedBuffer::wait_until_filled() const {
+  check(cudaSetDevice(device_), "choosing the device");  // a new thread would start GPU 0
   check(cudaEventSynchronize(filled_.get()), "the stepping or sampling kernels");
 }
 

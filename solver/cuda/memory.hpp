@@ -56,6 +56,7 @@ class PinnedBuffer {
     void operator()(cudaEvent_t event) const noexcept;
   };
   std::size_t capacity_;
+  int device_ = 0;
   std::unique_ptr<void, Release> memory_;
   std::unique_ptr<CUevent_st, Release> filled_;
 };
