@@ -191,12 +191,12 @@ void MonitorWriter::write_backlog() {
 
 /// A series is rewritten whole, so the longer that takes, the less often it is done.
 void MonitorWriter::write_backlog_if_due() {
-  constexpr std::chrono::milliseconds kLeastInterval(250);
+  constexpr double kLeastSeconds = 0.25;
   constexpr int kIntervalsPerWrite = 10;
-  const Clock::time_point start = Clock::now();
-  if (start < backlog_due_) return;
+  if (since_backlog_.seconds() < backlog_interval_) return;
+  since_backlog_.restart();
   write_backlog();
-  backlog_due_ = start + kLeastInterval + kIntervalsPerWrite * (Clock::now() - start);
+  backlog_interval_ = kLeastSeconds + kIntervalsPerWrite * since_backlog_.seconds();
 }
 
 }  // namespace curlwave::io

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <chrono>
-
 #include "io/files/vtk_files.hpp"
 #include "io/results/job_queue.hpp"
 #include "io/results/output_folder.hpp"
+#include "solver/base/stopwatch.hpp"
 #include "solver/run/simulation.hpp"
 #include "solver/run/timetable.hpp"
 
@@ -23,8 +22,6 @@ class MonitorWriter {
   void flush();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   /// What a monitor's CSV or .pvd file does not hold yet.
   struct Backlog {
     std::string rows;
@@ -47,7 +44,8 @@ class MonitorWriter {
   Timetable timetable_;
   Samplers samplers_;
   std::vector<Backlog> backlogs_;
-  Clock::time_point backlog_due_ = Clock::now();
+  Stopwatch since_backlog_;
+  double backlog_interval_ = 0;
   JobQueue queue_;  // last, so that its thread ends before the rest goes
 };
 

@@ -22,7 +22,7 @@ Box Lattice::box() const {
 }
 
 Point Lattice::position(std::int64_t index) const {
-  const Index3 at = cell_at({Range{0, points[0]}, Range{0, points[1]}, Range{0, points[2]}}, index);
+  const Index3 at = cell_at(region_of(points), index);
   return {origin[0] + at[0] * spacing[0], origin[1] + at[1] * spacing[1],
           origin[2] + at[2] * spacing[2]};
 }

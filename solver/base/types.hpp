@@ -80,6 +80,11 @@ struct Range {
 };
 using Region = Vec3<Range>;
 
+/// The region that starts at 0 and has these counts.
+constexpr Region region_of(const Index3& counts) {
+  return {Range{0, counts[0]}, Range{0, counts[1]}, Range{0, counts[2]}};
+}
+
 CURLWAVE_HD constexpr std::int64_t cell_count(const Region& region) {
   return std::int64_t{region[0].size()} * region[1].size() * region[2].size();
 }

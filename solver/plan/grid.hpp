@@ -27,7 +27,6 @@ struct GridAxis {
   bool collapsed() const { return periodic() && cells == 1; }
   /// An axis of size 0, along which currents are per metre.
   bool flat() const { return low == high; }
-  int inner_cells() const { return cells - layer[0] - layer[1]; }
   /// The last grid plane holds fields only on a magnetic wall.
   int nodes() const { return cells + (sides[1] == Side::kPmc ? 1 : 0); }
   double tolerance() const { return kSnapTolerance * spacing; }

@@ -84,7 +84,7 @@ struct Layout {
     return (std::int64_t{z} * extent[1] + y) * runs_per_row + unsigned(x) / kRunLength;
   }
 
-  Region all_nodes() const { return {Range{0, nodes[0]}, Range{0, nodes[1]}, Range{0, nodes[2]}}; }
+  Region all_nodes() const { return region_of(nodes); }
   std::int64_t run_count() const { return run_index(0, 0, extent[2]); }
 
   /// The fields, then each slab that exists.

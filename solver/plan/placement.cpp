@@ -80,8 +80,7 @@ std::vector<Shape> images_of(const Shape& shape, const Grid& grid) {
 
 std::vector<Body> place_object(const Scene& scene, const Grid& grid, const Object& object) {
   const bool conductor = scene.materials[object.material].perfect_conductor;
-  const Region lattice{Range{0, object.copies[0]}, Range{0, object.copies[1]},
-                       Range{0, object.copies[2]}};
+  const Region lattice = region_of(object.copies);
   std::vector<Body> bodies;
   for (std::int64_t i = 0; i < cell_count(lattice); ++i) {
     const Index3 place = cell_at(lattice, i);

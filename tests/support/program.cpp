@@ -86,11 +86,9 @@ void Process::signal(int number) const { kill(id_, number); }
 
 Finished Process::wait() {
   int status = 0;
-  rusage usage{};
-  wait4(std::exchange(id_, 0), &status, 0, &usage);
+  waitpid(std::exchange(id_, 0), &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
-          io::read_file(log_folder_.path() / "log", kAnySize),
-          1024.0 * static_cast<double>(usage.ru_maxrss)};
+          io::read_file(log_folder_.path() / "log", kAnySize)};
 }
 
 void ProgramTest::put(const std::string& name, std::string_view text) const {

@@ -17,7 +17,6 @@ namespace fs = std::filesystem;
 struct Finished {
   int code = 0;        // negative if a signal killed it
   std::string output;  // both streams
-  double peak_bytes = 0;
 };
 
 struct Launch {
