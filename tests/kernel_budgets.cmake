@@ -5,8 +5,8 @@
 # are all that the launch bounds leave. Four levels fill them, so some toolkits spill a few words.
 set(budgets
   "step_tilesIfLi4ELb0:168:32" "step_tilesIdLi4ELb0:168:32"
-  "step_tilesIfLi4ELb1:255:0" "step_tilesIdLi4ELb1:255:0"
-  "step_tilesIfLi2:168:0" "step_tilesIdLi2:168:0"
+  "step_tilesIfLi2ELb1:168:0" "step_tilesIdLi2ELb1:168:0"
+  "step_tilesIfLi2ELb0:168:0" "step_tilesIdLi2ELb0:168:0"
   "step_tilesIfLi1:168:0" "step_tilesIdLi1:168:0"
   "step_sectorsI[^ ]*E0Ef:96:0" "step_sectorsI[^ ]*E0Ed:128:0"
   "step_sectorsI[^ ]*E1Ef:96:0" "step_sectorsI[^ ]*E1Ed:128:0"

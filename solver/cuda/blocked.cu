@@ -24,7 +24,7 @@ CURLWAVE_DEVICE void wait_for_neighbours(const TileList& tiles, Range neighbours
 }
 
 template <class Real, int kSteps, bool kHasPoles = false>
-__global__ void __launch_bounds__(kHasPoles ? kPoleTileThreads : kTileThreads, 1)
+__global__ void __launch_bounds__(kTileThreads, 1)
     step_tiles(const __grid_constant__ PlanView<Real> plan,
                const __grid_constant__ StatePair<Real> states,
                const __grid_constant__ TileList tiles, int first_step) {
@@ -49,7 +49,7 @@ void launch_tiles(int depth, const Arguments&... arguments) {
 }
 
 template <class Real>
-constexpr auto kStepTilesWithPoles = step_tiles<Real, kDeepestTileBlock, true>;
+constexpr auto kStepTilesWithPoles = step_tiles<Real, kPoleTileDepth, true>;
 
 template <class Real>
 const std::array kKernels{step_tiles<Real, kTileDepths[0]>, step_tiles<Real, kTileDepths[1]>,
@@ -62,11 +62,9 @@ void BlockedKernels<Real>::steps(const PlanView<Real>& plan, TileList& tiles,
                                  const StatePair<Real>& states, int first_step, int depth,
                                  bool overlaps, cudaStream_t stream) {
   if (tiles.count == 0) return;
-  const bool has_poles = plan.pole_runs != nullptr;
-  const cudaLaunchConfig_t config{dim3(tiles.count),
-                                  dim3(has_poles ? kPoleTileThreads : kTileThreads),
+  const cudaLaunchConfig_t config{dim3(tiles.count), dim3(kTileThreads),
                                   static_cast<std::size_t>(tiles.shared_bytes), stream};
-  if (has_poles) {
+  if (plan.pole_runs != nullptr) {
     launch<kStepTilesWithPoles<Real>>(config, overlaps, plan, states, tiles, first_step);
   } else {
     launch_tiles<Real>(depth, config, overlaps, plan, states, tiles, first_step);
@@ -82,7 +80,7 @@ std::vector<KernelEntry> BlockedKernels<Real>::entries() {
     all.push_back(
         {"step_tiles<" + std::to_string(kTileDepths[i]) + ">", kKernels<Real>[i], kTileThreads, 1});
   }
-  all.push_back({"step_tiles<poles>", kStepTilesWithPoles<Real>, kPoleTileThreads, 1});
+  all.push_back({"step_tiles<poles>", kStepTilesWithPoles<Real>, kTileThreads, 1});
   return all;
 }
 

@@ -34,7 +34,8 @@ class CudaSchedule final : public Schedule {
  public:
   CudaSchedule(const Plan& plan, std::vector<Tile> tiles, const RepairZone& repairs, Ranks* ranks)
       : view_(make_view<Real>(plan, [this](const auto& table) { return arena_.store(table); })),
-        depth_(plan.blocking.depth),
+        depth_(tiles.empty() ? plan.blocking.depth : tiles.front().depth),
+        ranks_to_agree_with_(plan.layout.has_cuts() ? ranks : nullptr),
         side_values_(plan.side_values),
         media_values_(plan.media.side_values),
         side_(new_side(side_values_)),
@@ -57,9 +58,12 @@ class CudaSchedule final : public Schedule {
   SamplesPtr advance(int steps, std::span<const double> signals) override {
     const std::vector<Real> rounded(signals.begin(), signals.end());
     DeviceArena::upload(signals_, rounded.data(), rounded.size() * sizeof(Real));
+    // Only now is every rank sure to be here, and all must trade after the same steps.
+    if (Ranks* const others = std::exchange(ranks_to_agree_with_, nullptr))
+      depth_ = least_over(*others, depth_);
     for (int step = 0; step < steps;) {
       const int taken = tile_depth_within(std::min(depth_, steps - step));
-      if (trips_ && (taken == kDeepestTileBlock || !trips_->step_poles())) {
+      if (trips_ && (taken == kPoleTileDepth || !trips_->step_poles())) {
         take_trip(step, taken,
                   signals.subspan(step * view_.signal_count, taken * view_.signal_count));
       } else {
@@ -200,6 +204,7 @@ class CudaSchedule final : public Schedule {
   std::shared_ptr<PinnedPool> pool_ = std::make_shared<PinnedPool>();
   PlanView<Real> view_;
   int depth_;
+  Ranks* ranks_to_agree_with_;
   std::size_t side_values_;
   std::int64_t media_values_;
   Real* side_;  // with the sums; the media's values are in `view_.side`, which may be a copy

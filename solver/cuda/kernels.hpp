@@ -56,7 +56,7 @@ struct StatePair {
 template <class Real>
 struct BlockedKernels {
   /// Takes the tiles' cells from one copy into the other, by one of `kTileDepths`, and with poles
-  /// by the deepest. If nothing was queued since these tiles' last trip, the two may overlap.
+  /// by `kPoleTileDepth`. If nothing was queued since these tiles' last trip, the two may overlap.
   static void steps(const PlanView<Real>& plan, TileList& tiles, const StatePair<Real>& states,
                     int first_step, int depth, bool overlaps, cudaStream_t stream = nullptr);
   static std::vector<KernelEntry> entries();

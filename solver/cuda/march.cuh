@@ -39,6 +39,8 @@ constexpr bool meets(Variant variant, int axis) {
 template <class Real, int kLevels, bool kHasPoles>
 class March {
   using V = Pack<Real>;
+  using Memory = TileMemory<Real, kLevels>;
+  static constexpr int kPlanes = held_planes(kLevels);
 
  public:
   CURLWAVE_DEVICE March(const PlanView<Real>& plan, const Tile& tile, const StatePair<Real>& states,
@@ -69,11 +71,12 @@ class March {
   CURLWAVE_DEVICE void run() {
     const int start = first_plane(0);
     words_[0] = layout_.fields.cells[2].contains(start) ? *word_at(start) : 0;
+    poles_[0] = poles_at(start);
     fetch<Variant::kAnything>(start, 0);
     for (int z = start, ring = 0; z < end();) {
-      if constexpr (kLevels == kDeepestTileBlock && !kHasPoles) {
+      if constexpr (kLevels == kDeepestTileBlock || kHasPoles) {
         take(leg_from(z), z, ring);
-      } else {  // shallow trips are rare, and those with poles have one variant
+      } else {  // shallow trips are rare
         take<Variant::kAnything>({Variant::kAnything, end()}, z, ring);
       }
     }
@@ -121,7 +124,11 @@ class March {
   template <Variant kVariant>
   CURLWAVE_DEVICE void take_pass(int z, int ring) {
 #pragma unroll
-    for (int t = kLevels; t > 0; --t) words_[t] = words_[t - 1];
+    for (int t = kLevels; t > 0; --t) {
+      words_[t] = words_[t - 1];
+      poles_[t] = poles_[t - 1];
+    }
+    poles_[0] = poles_at(z + 1);
     Vec3<V> e;
     Vec3<V> h;
     __pipeline_wait_prior(0);
@@ -137,7 +144,7 @@ class March {
       for_each_memory<kVariant>(done, place, [&](Real* shared, auto offset) {
         write_out(V::load(shared), states_.to + offset);
       });
-      for_each_pole_pack(done, place, [&](Real* shared, auto offset) {
+      for_each_pole_pack(poles_[kLevels], place, [&](Real* shared, auto offset) {
         write_out(V::load(shared), states_.side_to + offset);
       });
     }
@@ -159,11 +166,9 @@ class March {
   };
 
   // The planes in hand take turns in a ring of places for their CPML memory.
-  CURLWAVE_DEVICE static int next_in_ring(int ring) {
-    return ring + 1 < kMemoryPlanes ? ring + 1 : 0;
-  }
+  CURLWAVE_DEVICE static int next_in_ring(int ring) { return ring + 1 < kPlanes ? ring + 1 : 0; }
   CURLWAVE_DEVICE static int behind_in_ring(int ring, int planes) {
-    return ring - planes + (ring < planes ? kMemoryPlanes : 0);
+    return ring - planes + (ring < planes ? kPlanes : 0);
   }
 
   /// `StateArray::offset` in far fewer instructions. The tiler sees to it that a plane is small.
@@ -182,25 +187,23 @@ class March {
     return plan_.pole_runs[run_at(layout_.source_of(2, z))];
   }
 
-  /// Calls `move(shared, offset)` for each pack of this thread's poles in plane `z`.
+  /// Calls `move(shared, offset)` for each pack of this thread's poles in a plane.
   template <class Move>
-  CURLWAVE_DEVICE void for_each_pole_pack(int z, int ring, Move move) const {
-    const PoleRun run = poles_at(z);
+  CURLWAVE_DEVICE void for_each_pole_pack(PoleRun run, int ring, Move move) const {
+    if (!kHasPoles) return;
     const std::int64_t first =
         std::int64_t{run.first_block} * kGainsPerBlock + cell_in_run(shared_.note(kX));
     for (int block = 0; block < run.blocks; ++block) {
 #pragma unroll
       for (int c = 0; c < 3; ++c) {
         const int pack = 3 * block + c;
-        move(shared_.poles(ring) + pack * TileMemory<Real>::kMemoryStride,
-             first + pack * kRunLength);
+        move(shared_.poles(ring) + pack * Memory::kMemoryStride, first + pack * kRunLength);
       }
     }
   }
 
-  CURLWAVE_DEVICE void step_poles(int z, int ring, const Vec3<V>& e, Vec3<V>& curl) const {
-    constexpr int kStride = TileMemory<Real>::kMemoryStride;
-    const PoleRun run = poles_at(z);
+  CURLWAVE_DEVICE void step_poles(PoleRun run, int ring, const Vec3<V>& e, Vec3<V>& curl) const {
+    constexpr int kStride = Memory::kMemoryStride;
     Real* state = shared_.poles(ring);
 #pragma unroll 1
     for (int p = run.first_pole; p < run.first_pole + run.poles; ++p) {
@@ -228,7 +231,7 @@ class March {
       const int pitch = a == 0 && is_high ? high.pitch : low.pitch;
 #pragma unroll
       for (int m = 0; m < kMemoryComponents; ++m)
-        move(shared_.memory(a, ring) + m * TileMemory<Real>::kMemoryStride, offset + m * pitch);
+        move(shared_.memory(a, ring) + m * Memory::kMemoryStride, offset + m * pitch);
     }
   }
 
@@ -257,7 +260,7 @@ class March {
             V::splat(0).store(shared);
           }
         });
-    for_each_pole_pack(z, ring, [&](Real* shared, std::int64_t offset) {
+    for_each_pole_pack(poles_[0], ring, [&](Real* shared, std::int64_t offset) {
       __pipeline_memcpy_async(shared, plan_.side + offset, kPackBytes);
     });
     if (grid.contains(z + 1)) {
@@ -295,7 +298,7 @@ class March {
   CURLWAVE_DEVICE void step_field(Vec3<V>& field, const Vec3<V>& other, const Vec3<V>& beside,
                                   int entry, int z, int ring,
                                   const Vec3<V>* gains = nullptr) const {
-    constexpr int kStride = TileMemory<Real>::kMemoryStride;
+    constexpr int kStride = Memory::kMemoryStride;
     Vec3<Transverse<V>> difference;
 #pragma unroll
     for (int a = 0; a < 3; ++a) {
@@ -312,14 +315,14 @@ class March {
                                     : V::splat(plan_.inner_scale[kField][a]);
     }
     Vec3<V> drive = curl(difference, scale);
-    if constexpr (kHasPoles && kField == kE) step_poles(z, ring, field, drive);
+    if constexpr (kHasPoles && kField == kE) step_poles(poles_[t + 1], ring, field, drive);
     const Place<kField> place{*this, z, gains};
     if constexpr (kVariant == Variant::kAnything) {
       advance_pack<kField>(plan_, words_[t + 1], place, first_step_ + t, field, drive);
     } else if constexpr (kField == kE) {
       advance_medium<kE>(plan_.media[kE], words_[t + 1], place, field, drive);
     } else {
-      advance_bulk<kH>(plan_.media[kH], 0, field, drive);  // every medium is alike
+      advance_bulk<kH>(plan_.media[kH].bulk[0], field, drive);  // every medium is alike
     }
   }
 
@@ -341,7 +344,7 @@ class March {
     Vec3<V> e = shared_.published(t, e_y_[t]);
     step_field<kVariant, kH, t>(h, e, e_above, t, z, ring);
     // Two entries take turns to hold H, so one barrier a level is enough.
-    constexpr int kEntryOfH = kDeepestTileBlock + t % 2;
+    constexpr int kEntryOfH = kLevels + t % 2;
     shared_.template publish<kH>(kEntryOfH, h);
     // Device memory is best dealt with while the warp would wait anyway.
     if (t == 0 && z + 1 < end()) fetch<kVariant>(z + 1, next_in_ring(ring));
@@ -365,13 +368,14 @@ class March {
   const StatePair<Real>& states_;
   int first_step_;
   Range planes_;
-  TileMemory<Real> shared_;
+  Memory shared_;
   bool owns_;
   int levels_ = 1;  // that reach an owned cell from this warp's rows
   // What each level keeps from one plane to the next, besides Ex and Ez in shared memory.
   std::array<V, kLevels> e_y_{};
   std::array<Vec3<V>, kLevels> h_below_{};
   std::array<RunWord, kLevels + 1> words_{};  // the next plane's, then each level's
+  std::array<PoleRun, kLevels + 1> poles_{};
 };
 
 }  // namespace curlwave::cuda

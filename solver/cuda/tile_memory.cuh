@@ -2,7 +2,7 @@
 
 // One thread's view of a tile's shared memory, which `tiles.hpp` sizes.
 
-#include "solver/plan/tiles.hpp"
+#include "solver/plan/seating.hpp"
 #include "solver/step/pack.hpp"
 #include "solver/step/pack_update.hpp"
 
@@ -17,50 +17,12 @@ CURLWAVE_DEVICE T& in_shared(int byte) {
 /// What a thread seldom needs, and so keeps out of its registers.
 enum Note { kX, kY, kArrivedWord, kLeanestVariant };
 
-/// Which thread takes each pack of a tile's cross-section. The columns in the PML along x come
-/// first, so that a few warps do all its work, and the others none.
-class Seating {
- public:
-  CURLWAVE_DEVICE Seating(const Layout& layout, const Tile& tile, int lanes)
-      : columns_(tile.loaded[0].size() / lanes), rows_(tile.loaded[1].size()) {
-    const Range xs = tile.loaded[0];
-    const auto& [low, high] = layout.slabs[0];
-    const int sector = 2 * lanes;  // a warp stores whole ones
-    const Range inner{round_up(low.cells[0].end, sector),
-                      high.cells[0].size() > 0 ? high.cells[0].begin / sector * sector : xs.end};
-    outer_ = columns_ - xs.overlap(inner) / lanes;
-    turn_ = xs.overlap({inner.end, xs.end}) / lanes;
-  }
-
-  CURLWAVE_DEVICE int threads() const { return columns_ * rows_; }
-
-  /// Beyond the tile, the number after the last thread's.
-  CURLWAVE_DEVICE int thread_at(int column, int row) const {
-    if (column < 0 || column >= columns_ || row < 0 || row >= rows_) return threads();
-    const int turned = (column + turn_) % columns_;
-    return turned < outer_ ? row * outer_ + turned
-                           : outer_ * rows_ + row * (columns_ - outer_) + turned - outer_;
-  }
-
-  /// Its column and row.
-  CURLWAVE_DEVICE std::array<int, 2> seat_of(int thread) const {
-    const bool is_outer = thread < outer_ * rows_;
-    const int width = is_outer ? outer_ : columns_ - outer_;
-    const int index = is_outer ? thread : thread - outer_ * rows_;
-    return {((is_outer ? 0 : outer_) + index % width + columns_ - turn_) % columns_, index / width};
-  }
-
- private:
-  int columns_;
-  int rows_;
-  int outer_;  // how many columns come first
-  int turn_;   // how many of those are at the high end
-};
-
-template <class Real>
+template <class Real, int kLevels>
 class TileMemory {
   using V = Pack<Real>;
   static constexpr int kLanes = V::kLanes;
+  static constexpr int kExchangeEntries = exchange_entries(kLevels);
+  static constexpr int kPlanes = held_planes(kLevels);
 
   /// The y and z components of the lane that the neighbour along x needs.
   struct alignas(2 * sizeof(Real)) Edge {
@@ -80,7 +42,7 @@ class TileMemory {
     std::array<PerThread<Edge>, kExchangeEntries> edge;
     std::array<PerThread<int>, kPackBytes / sizeof(int)> notes;
   };
-  static constexpr int kRecordBytes = exchange_record_bytes(sizeof(Real));
+  static constexpr int kRecordBytes = exchange_record_bytes(kLevels, sizeof(Real));
   static_assert(sizeof(WarpExchange) == kWarp * kRecordBytes);
 
   struct ColumnEntries {
@@ -100,8 +62,9 @@ class TileMemory {
     const Layout& layout = plan.layout;
     const int thread = threadIdx.x;
     const Seating seating(layout, tile, kLanes);
-    const auto [column, row] = seating.seat_of(thread);
-    const int threads = seating.threads();
+    const int rows = tile.loaded[1].size();
+    const auto [column, row] = seating.seat_of(thread, rows);
+    const int threads = tile.threads(kLanes);
     const int packs = tile.loaded[0].size() / kLanes;
     const int x = tile.loaded[0].begin + column * kLanes;
     const int y = tile.loaded[1].begin + row;
@@ -116,33 +79,37 @@ class TileMemory {
     notes_ = interleaved(thread, kRecordBytes, sizeof(int)) + offsetof(WarpExchange, notes);
     note(kX) = x;
     note(kY) = y;
-    edge_beside_[kE] = edge_of(seating.thread_at(column - 1, row));
-    edge_beside_[kH] = edge_of(seating.thread_at(column + 1, row));
-    row_beside_[kE] = pack_of(seating.thread_at(column, row - 1));
-    row_beside_[kH] = pack_of(seating.thread_at(column, row + 1));
+    edge_beside_[kE] = edge_of(seating.thread_at(column - 1, row, rows));
+    edge_beside_[kH] = edge_of(seating.thread_at(column + 1, row, rows));
+    row_beside_[kE] = pack_of(seating.thread_at(column, row - 1, rows));
+    row_beside_[kH] = pack_of(seating.thread_at(column, row + 1, rows));
     clear(own_, own_edge_);
     if (thread == 0) clear(pack_of(threads), edge_of(threads));
 
-    int next = tile.memory_start(sizeof(Real));
+    int next = tile.memory_start(kLevels, sizeof(Real));
     const int slab_packs = layout.cells_in_slabs(0, tile.loaded[0]) / kLanes;
     const Index3 rank{
         row * slab_packs + layout.cells_in_slabs(0, {tile.loaded[0].begin, x}) / kLanes,
-        layout.cells_in_slabs(1, {tile.loaded[1].begin, y}) * packs + column, thread};
+        seating.thread_at(column, layout.cells_in_slabs(1, {tile.loaded[1].begin, y}),
+                          layout.cells_in_slabs(1, tile.loaded[1])),
+        thread};
 #pragma unroll
     for (int a = 0, first = 0; a < 3; ++a) {
       const int count = tile.absorbing_threads(layout, a, kLanes);
       const bool inside = a == 2 ? count > 0 : layout.slab_side(a, a == 0 ? x : y) >= 0;
-      memory_[a] = inside ? next + interleaved(first + rank[a], kMemoryRecordBytes, kPackBytes) : 0;
+      memory_[a] =
+          inside ? next + interleaved(first + rank[a], memory_record_bytes(kLevels), kPackBytes)
+                 : 0;
       first += count;
       // Deep levels start on planes that were never fetched.
-      for (int i = 0; inside && i < kMemoryPlanes * kMemoryComponents; ++i) {
+      for (int i = 0; inside && i < kPlanes * kMemoryComponents; ++i) {
         V::splat(0).store(memory(a, 0) + i * kMemoryStride);
       }
     }
-    poles_ = tile.poles_start(layout, sizeof(Real)) +
-             interleaved(thread, pole_record_bytes(tile.pole_blocks), kPackBytes);
-    pole_plane_bytes_ = kWarp * pole_record_bytes(tile.pole_blocks) / kMemoryPlanes;
-    next = tile.tables_start(layout, sizeof(Real));
+    poles_ = tile.poles_start(layout, kLevels, sizeof(Real)) +
+             interleaved(thread, pole_record_bytes(kLevels, tile.pole_blocks), kPackBytes);
+    pole_plane_bytes_ = kWarp * pole_record_bytes(kLevels, tile.pole_blocks) / kPlanes;
+    next = tile.tables_start(layout, kLevels, sizeof(Real));
 
     entries_[0] = next + column * kColumnEntryBytes;
     next += packs * kColumnEntryBytes;

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "solver/plan/tiles.hpp"
+
 namespace curlwave {
 namespace {
 
@@ -121,8 +123,9 @@ void mark_ghosts(const Layout& layout, CellMask& mask) {
 }
 
 /// Finds the sectors that each half step needs, from the cells where each field goes wrong.
-RepairZone::Passes passes_around(const Plan& plan, const std::array<CellMask, 2>& faults) {
-  const int count = 2 * plan.blocking.depth;
+RepairZone::Passes passes_around(const Plan& plan, const std::array<CellMask, 2>& faults,
+                                 int depth) {
+  const int count = 2 * depth;
   const auto field_of = [](int pass) { return pass % 2 == 0 ? kH : kE; };
   const auto shift_of = [&](int pass) {
     return field_of(pass) == kH ? 1 : -1;
@@ -209,11 +212,12 @@ RepairZone plan_repairs(const Plan& plan, std::vector<PoleRun> tiled_poles) {
     if (word >= kMixedRun && word < kSiteRun) word = plainest(plan, word, row, x, of_media);
   }
   if (!tiled.empty()) mark_ghosts(plan.layout, of_media[kE]);
+  const int depth = tiled.empty() ? plan.blocking.depth : kPoleTileDepth;
   if (repairs_sources) {
-    zone.quiet_passes = repairs_media ? passes_around(plan, of_media) : RepairZone::Passes{};
+    zone.quiet_passes = repairs_media ? passes_around(plan, of_media, depth) : RepairZone::Passes{};
   }
   for (const Field field : kFields) of_sources[field].add(of_media[field]);
-  zone.passes = passes_around(plan, of_sources);
+  zone.passes = passes_around(plan, of_sources, depth);
   return zone;
 }
 

@@ -6,7 +6,7 @@ namespace curlwave {
 namespace {
 
 PoleRun pole_run_of(const Media& media, RunWord word) {
-  constexpr int kMostBlocks = 4;  // more would leave tiles that are mostly halo
+  constexpr int kMostBlocks = 10;  // more would leave tiles that are mostly halo
   if ((word & kSiteRun) == 0) return {};
   const Range fills = media.sites[word & kRunNumber].fills;
   if (fills.size() != 1) return {};
@@ -22,13 +22,12 @@ PoleRun pole_run_of(const Media& media, RunWord word) {
           static_cast<std::uint8_t>(blocks)};
 }
 
-// These two are estimated from tiles, repairs and split steps timed on an H100.
+// These two come from tiles, repairs and split steps timed on an H100.
 
-/// Of the runs. Below it, repairs are the faster.
-constexpr double least_share(int blocks) { return 0.18 + 0.09 * blocks; }
+constexpr double kLeastShare = 0.14;  // of the runs; below it, repairs are the faster
 
 bool beats_split(const std::vector<Tile>& tiles, int lanes) {
-  constexpr int kFewestOwnedPacks = 75;  // in an average cross-section
+  constexpr int kFewestOwnedPacks = 50;  // in an average cross-section
   std::int64_t surplus = 0;
   for (const Tile& tile : tiles)
     surplus +=
@@ -40,12 +39,12 @@ bool beats_split(const std::vector<Tile>& tiles, int lanes) {
 
 TiledPoles plan_tiled_poles(const Plan& plan, TileLimits limits, bool is_forced) {
   const Media& media = plan.media;
-  const auto are_enough = [&](std::size_t runs, int blocks) {
-    return runs > 0 &&
-           (is_forced || static_cast<double>(runs) >=
-                             least_share(blocks) * static_cast<double>(media.runs.size()));
+  const auto are_enough = [&](std::size_t runs) {
+    return runs > 0 && (is_forced || static_cast<double>(runs) >=
+                                         kLeastShare * static_cast<double>(media.runs.size()));
   };
-  if (limits.depth != kDeepestTileBlock || !are_enough(media.fills.size(), 1)) return {};
+  if (limits.depth < kPoleTileDepth || !are_enough(media.fills.size())) return {};
+  limits.depth = kPoleTileDepth;
   TiledPoles tiled;
   tiled.runs.reserve(media.runs.size());
   std::size_t count = 0;
@@ -54,7 +53,7 @@ TiledPoles plan_tiled_poles(const Plan& plan, TileLimits limits, bool is_forced)
     limits.pole_blocks = std::max<int>(limits.pole_blocks, run.blocks);
     count += run.poles > 0 ? 1 : 0;
   }
-  if (!are_enough(count, limits.pole_blocks)) return {};
+  if (!are_enough(count)) return {};
   tiled.tiles = plan_tiles(plan.layout, limits);
   if (tiled.tiles.empty() || !(is_forced || beats_split(tiled.tiles, plan.blocking.lanes)))
     return {};

@@ -65,7 +65,7 @@ class Tiler {
 
  private:
   Tile tile_owning(const Region& owned) const {
-    Tile tile{owned, owned, limits_.pole_blocks};
+    Tile tile{owned, owned, limits_.depth, limits_.pole_blocks};
     for (int a = 0; a < 3; ++a) {
       const int halo = round_up(limits_.depth, a == 0 ? lanes_ : 1);
       tile.loaded[a] = {std::max(owned[a].begin - halo, 0),
@@ -75,7 +75,7 @@ class Tiler {
   }
 
   bool fits(const Tile& tile) const {
-    return tile.threads(lanes_) <= (tile.pole_blocks > 0 ? kPoleTileThreads : kTileThreads) &&
+    return tile.threads(lanes_) <= kTileThreads &&
            shared_bytes_of(tile, layout_, limits_.real_bytes) <= limits_.shared_bytes;
   }
 
@@ -230,7 +230,7 @@ class Tiler {
 }  // namespace
 
 int shared_bytes_of(const Tile& tile, const Layout& layout, int real_bytes) {
-  return tile.tables_start(layout, real_bytes) +
+  return tile.tables_start(layout, tile.depth, real_bytes) +
          tile.loaded[0].size() * real_bytes / kPackBytes * kColumnEntryBytes +
          (tile.loaded[1].size() + tile.tabled_planes().size()) * row_entry_bytes(real_bytes);
 }

@@ -1,5 +1,7 @@
 #include "solver/ranks/halo_exchange.hpp"
 
+#include <algorithm>
+
 namespace curlwave {
 
 void exchange_halo(Ranks& ranks, const Halo& halo, const HaloBuffers& buffers,
@@ -26,6 +28,26 @@ void exchange_halo(Ranks& ranks, const Halo& halo, const HaloBuffers& buffers,
     }
   }
   for (const std::unique_ptr<Transfer>& transfer : outgoing) transfer->wait();
+}
+
+int least_over(Ranks& ranks, int own) {
+  int least = own;
+  const auto send = [&](int to) {
+    ranks.send(to, Channel::kHaloUp, std::as_bytes(std::span(&least, 1)))->wait();
+  };
+  const auto receive = [&](int from) {
+    int theirs = 0;
+    ranks.receive(from, Channel::kHaloUp, std::as_writable_bytes(std::span(&theirs, 1)))->wait();
+    least = std::min(least, theirs);
+  };
+  if (ranks.rank > 0) {
+    send(0);
+    receive(0);
+    return least;
+  }
+  for (int other = 1; other < ranks.count; ++other) receive(other);
+  for (int other = 1; other < ranks.count; ++other) send(other);
+  return least;
 }
 
 }  // namespace curlwave

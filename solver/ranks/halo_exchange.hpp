@@ -37,4 +37,7 @@ struct HaloStaging {
 void exchange_halo(Ranks& ranks, const Halo& halo, const HaloBuffers& buffers,
                    const HaloStaging& staging = {});
 
+/// Every rank must call it, between the same two exchanges.
+int least_over(Ranks& ranks, int own);
+
 }  // namespace curlwave

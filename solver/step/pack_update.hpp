@@ -13,13 +13,19 @@ CURLWAVE_HD AxisEntry<V> splat(const AxisEntry<Real>& entry) {
   return {V::splat(entry.scale), V::splat(entry.decay), V::splat(entry.feed)};
 }
 
+/// For the pack at `x`, from the arrays along x or from the one entry of a row or plane.
+template <class V, class T>
+CURLWAVE_HD AxisEntry<V> entry_at(const AxisEntry<T>& entry, [[maybe_unused]] std::int64_t x) {
+  if constexpr (std::is_pointer_v<T>) {
+    return {V::load(entry.scale + x), V::load(entry.decay + x), V::load(entry.feed + x)};
+  } else {
+    return splat<V>(entry);
+  }
+}
+
 template <Field kField, class V, class Real>
 CURLWAVE_HD AxisEntry<V> axis_entry(const PlanView<Real>& plan, int axis, int position) {
-  if (axis == 0) {
-    const AxisEntry<const Real*>& arrays = plan.along_x[kField];
-    return {V::load(arrays.scale + position), V::load(arrays.decay + position),
-            V::load(arrays.feed + position)};
-  }
+  if (axis == 0) return entry_at<V>(plan.along_x[kField], position);
   return splat<V>(plan.along_yz[axis - 1][position][kField]);
 }
 
@@ -36,9 +42,7 @@ CURLWAVE_HD void absorb(const AxisEntry<V>& entry, Real* memory, int stride,
 }
 
 template <Field kField, class V, class Real>
-CURLWAVE_HD void advance_bulk(const MediaView<Real>& media, RunWord medium, Vec3<V>& field,
-                              const Vec3<V>& curl) {
-  const Response<Real> bulk = media.bulk[medium % kBulkMedia];
+CURLWAVE_HD void advance_bulk(Response<Real> bulk, Vec3<V>& field, const Vec3<V>& curl) {
   CURLWAVE_UNROLL
   for (int c = 0; c < 3; ++c) {
     field[c] = kField == kE ? advance(field[c], curl[c], V::splat(bulk.keep), V::splat(bulk.gain))
@@ -69,7 +73,7 @@ template <Field kField, class V, class Real, class Place>
 CURLWAVE_HD void advance_medium(const MediaView<Real>& media, RunWord medium, const Place& place,
                                 Vec3<V>& field, const Vec3<V>& curl) {
   if (medium < media.plain_words) [[likely]] {
-    advance_bulk<kField>(media, medium, field, curl);
+    advance_bulk<kField>(media.bulk[medium % kBulkMedia], field, curl);
   } else {
     advance_mixed(media, medium, place.x(), place, field, curl);
   }
@@ -120,7 +124,7 @@ CURLWAVE_HD void advance_pack(const PlanView<Real>& plan, RunWord word, const Pl
                               int step, Vec3<V>& field, const Vec3<V>& curl) {
   const MediaView<Real>& media = plan.media[kField];
   if (word < media.plain_words) [[likely]] {
-    return advance_bulk<kField>(media, word, field, curl);
+    return advance_bulk<kField>(media.bulk[word % kBulkMedia], field, curl);
   }
   advance_medium<kField>(media, medium_of(word, plan.sites), place, field, curl);
   if ((word & kSiteRun) == 0) return;

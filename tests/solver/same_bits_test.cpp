@@ -111,6 +111,20 @@ TEST_P(SameBits, WherePolesFillMuchOfTheGrid) {
   }
 }
 
+TEST_P(SameBits, WherePolesFillOnlyOneOfThreeRanks) {
+  Scene scene = box_scene({21, 18, 60}, kMm, Side::kPec);
+  add_object(scene, Box{{-1, -1, 18.3 * kMm}, {1, 1, 1}},
+             {.permittivity = 3, .poles = {Pole::lorentz(2, 40e9, 1e9)}});
+  scene.sources.push_back({.position = {3 * kMm, 0, 9 * kMm}, .waveform = Waveform::ricker(30e9)});
+  scene.run.length = Duration{63};
+  ExecutionOptions tiled = options();
+  tiled.forces_tiled_poles = true;
+  with_ranks(3, scene, [&](Ranks& ranks) {
+    tiled.ranks = &ranks;
+    expect_same_as_plain(scene, tiled);
+  });
+}
+
 TEST_P(SameBits, WithEveryAllocationPoisoned) {
   setenv("CURLWAVE_POISON", "1", 1);
   for (int seed = 101; seed <= 108; ++seed) expect_same_as_plain(random_scene(seed), options());

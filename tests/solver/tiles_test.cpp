@@ -6,6 +6,7 @@
 
 #include "solver/analysis/patch.hpp"
 #include "solver/plan/repair_zone.hpp"
+#include "solver/plan/seating.hpp"
 #include "solver/plan/tile_tasks.hpp"
 #include "solver/plan/tiled_poles.hpp"
 #include "tests/support/scenes.hpp"
@@ -43,6 +44,24 @@ TEST(Tiles, OwnEachCellOnceAndFitTheirLimits) {
     for_each_node(layout.fields.needed,
                   [&](const Index3& cell) { wrong += owners.at(cell, 0) != 1 ? 1 : 0; });
     EXPECT_EQ(wrong, 0) << "seed " << seed;
+  }
+}
+
+TEST(Tiles, SeatEachPackOnceAndKeepSectorsToPairsOfThreads) {
+  for (const Side side : {Side::kPml, Side::kPeriodic}) {
+    const Layout layout = make_layout(make_grid(box_scene({236, 53, 31}, kMm, side)), kOnAGpu);
+    for (const Tile& tile : plan_tiles(layout, kOfAnH100)) {
+      const Seating seating(layout, tile, kOnAGpu.lanes);
+      const int rows = tile.loaded[1].size();
+      const int first_pack = tile.loaded[0].begin / kOnAGpu.lanes;
+      const int columns = tile.loaded[0].size() / kOnAGpu.lanes;
+      for (int thread = 0; thread < tile.threads(kOnAGpu.lanes); ++thread) {
+        const auto [column, row] = seating.seat_of(thread, rows);
+        ASSERT_EQ(seating.thread_at(column, row, rows), thread);
+        if ((first_pack + column) % 2 == 1 || column + 1 == columns) continue;
+        ASSERT_EQ(seating.thread_at(column + 1, row, rows), thread | 1);
+      }
+    }
   }
 }
 
@@ -114,9 +133,9 @@ TEST(Tiles, StepPolesThatFillMuchOfTheGridAndLeaveTheirSurfaceToRepair) {
   using ::testing::DoubleNear;
   using ::testing::Pair;
   EXPECT_THAT(blocks_and_repairs(1), Pair(2, 0));
-  EXPECT_THAT(blocks_and_repairs(10.3 * kMm), Pair(2, DoubleNear(0.12, 0.04)));
-  EXPECT_THAT(blocks_and_repairs(-30.3 * kMm), Pair(0, DoubleNear(0.25, 0.04)));
-  EXPECT_THAT(blocks_and_repairs(1, {80, 99 << 10}), Pair(0, 1));
+  EXPECT_THAT(blocks_and_repairs(10.3 * kMm), Pair(2, DoubleNear(0.05, 0.02)));
+  EXPECT_THAT(blocks_and_repairs(-38.3 * kMm), Pair(0, DoubleNear(0.17, 0.04)));
+  EXPECT_THAT(blocks_and_repairs(1, {80, 64 << 10}), Pair(0, 1));
 }
 
 }  // namespace
