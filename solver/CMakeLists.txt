@@ -23,6 +23,7 @@ add_library(curlwave_solver STATIC
   base/text.cpp
   cpu/cpu_schedule.cpp
   cpu/dispatch.cpp
+  cpu/sweep.cpp
   cpu/traversal.cpp
   cuda/support.cpp
   plan/axis_coefficients.cpp

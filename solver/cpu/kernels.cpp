@@ -2,7 +2,7 @@
 
 #include "solver/cpu/kernels.hpp"
 
-#include "solver/step/row_update.hpp"
+#include "solver/cpu/row_step.hpp"
 #include "solver/step/state_access.hpp"
 
 #ifdef CURLWAVE_SIMD
@@ -23,21 +23,15 @@ using Lanes = Pack<Real>;
 #endif
 
 template <Field kField, class Real>
-CURLWAVE_HD void step_row(const PlanView<Real>& plan, Real* state, int y, int z, int step) {
-  constexpr int kLanes = Lanes<Real>::kLanes;
-  const RowUpdate<kField, Lanes<Real>> update(plan, state, y, z, step);
-  const Range low = plan.layout.slabs[0][0].cells[0];
-  const Range high = plan.layout.slabs[0][1].cells[0];
-  for (int x = low.begin; x < low.end; x += kLanes) update(x, 0);
-  for (int x = low.end; x < high.begin; x += kLanes) update(x, -1);
-  for (int x = high.begin; x < high.end; x += kLanes) update(x, 1);
+void step_rows(const PlanView<Real>& plan, Real* state, Rows rows, int step) {
+  for (int y = rows.y.begin; y < rows.y.end; ++y)
+    RowStep<Lanes<Real>>{plan, state, y, rows.z, step}.template take<kField>();
 }
 
-template <class Real, Field... kSequence>
-void step_rows(const PlanView<Real>& plan, Real* state, Rows rows, int step) {
-  for (int y = rows.y.begin; y < rows.y.end; ++y) {
-    (step_row<kSequence>(plan, state, y, rows.z, step), ...);
-  }
+template <class Real>
+void step_both(const PlanView<Real>& plan, Real* state, Rows rows, int step) {
+  for (int y = rows.y.begin; y < rows.y.end; ++y)
+    RowStep<Lanes<Real>>{plan, state, y, rows.z, step}.take_both();
 }
 
 template <class Real>
@@ -71,9 +65,9 @@ void weigh_rows(const PlanView<Real>& plan, const Real* state, Rows rows, double
 
 template <class Real, InstructionSet kSet>
 Kernels<Real> compiled_kernels() {
-  return {Lanes<Real>::kLanes,     {step_rows<Real, kE>, step_rows<Real, kH>},
-          step_rows<Real, kH, kE>, resolve_rows<Real>,
-          settle_rows<Real>,       add_scaled<Real>,
+  return {Lanes<Real>::kLanes, {step_rows<kE, Real>, step_rows<kH, Real>},
+          step_both<Real>,     resolve_rows<Real>,
+          settle_rows<Real>,   add_scaled<Real>,
           weigh_rows<Real>};
 }
 

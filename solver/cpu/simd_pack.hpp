@@ -2,6 +2,8 @@
 
 #include <hwy/highway.h>
 
+#include <utility>
+
 #include "solver/base/types.hpp"
 
 namespace curlwave::cpu {
@@ -30,6 +32,13 @@ struct SimdPack {
   template <int kShift>
   CURLWAVE_HD static SimdPack load_shifted(const Real* from) {
     return {hn::LoadU(Tag{}, from + kShift)};
+  }
+  CURLWAVE_HD SimdPack after(SimdPack before) const {
+    return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
+      return SimdPack{
+          {__builtin_shufflevector(before.lanes.raw, lanes.raw, (kLanes - 1 + kLane)...)}};
+    }
+    (std::make_integer_sequence<int, kLanes>{});
   }
 
   CURLWAVE_HD friend SimdPack operator+(SimdPack a, SimdPack b) { return {a.lanes + b.lanes}; }

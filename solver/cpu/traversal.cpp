@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "solver/cpu/flush_denormals.hpp"
+#include "solver/cpu/sweep.hpp"
 #include "solver/plan/grid.hpp"
 #include "solver/step/state_access.hpp"
 
@@ -116,15 +117,6 @@ void pass_interfaces(const Traversal<Real>& traversal, Member& member, int step)
   pass(traversal, member, traversal.kernels.settle, step);
 }
 
-/// Bands as tall as keep a thread's planes in the cache, and the same number for every thread.
-int sweep_bands(int rows, std::int64_t row_bytes, int depth, int threads) {
-  constexpr std::int64_t kCacheBytes = 4 << 20;  // a core's usual share of the last level
-  constexpr std::int64_t kFewestRows = 4;
-  const std::int64_t height = std::max(kCacheBytes / (row_bytes * (depth + 2)), kFewestRows);
-  const int bands = round_up(static_cast<int>(divide_up<std::int64_t>(rows, height)), threads);
-  return std::min(bands, rows);
-}
-
 }  // namespace
 
 template <class Real>
@@ -172,51 +164,22 @@ void Traversal<Real>::split(int steps) const {
   });
 }
 
-// A row can take a step once the rows below it in y and z have taken that step, and those above it
-// the one before. So a band of rows sweeps along z with each step one plane behind the last and one
-// row lower, and needs only that the band below it keeps ahead.
-// Coupled nodes settle a row and a plane behind their own step, which doubles both lags.
 template <class Real>
 void Traversal<Real>::blocked(int steps, Blocking blocking) const {
-  const int depth = blocking.depth;
-  const bool has_interfaces = plan.interfaces.nodes.count > 0;
-  const int reach = has_interfaces ? blocking.reach : 1;
-  const int rows = plan.layout.extent[1];
-  const Range planes = plan.layout.fields.cells[2];
-  const Range real = plan.layout.real_cells(2);
-  const int bands =
-      sweep_bands(rows, plan.layout.fields.row_stride * sizeof(Real), depth * reach, threads);
-  const auto first_row = [&](int band, int lag) {
-    const auto unshifted = static_cast<int>(std::int64_t{rows + depth * reach / 2} * band / bands);
-    return band == bands ? rows : std::clamp(unshifted - lag, 0, rows);
-  };
-  std::vector<Counter> waves_done(bands);
-  const auto sweep = [&](int band, int first_step, int levels) {
-    std::int64_t done = waves_done[band].value.load(std::memory_order_relaxed);
-    for (int wave = 0; wave < planes.end + levels * reach - 1; ++wave) {
-      if (++done; band > 0) waves_done[band - 1].wait_for(done);
-      const auto apply = [&](typename Kernels<Real>::Step kernel, int lag, int level) {
-        // Each step has use for fewer of the ghost planes.
-        const int margin = (levels - level) * reach;
-        if (!Range{real.begin - margin, real.end + margin}.within(planes).contains(wave - lag))
-          return;
-        kernel(plan, state, {{first_row(band, lag), first_row(band + 1, lag)}, wave - lag},
-               first_step + level);
-      };
-      for (int level = 0; level < levels; ++level) {
-        apply(kernels.step_both, level * reach, level);
-        if (!has_interfaces) continue;
-        apply(kernels.resolve, level * reach, level);
-        apply(kernels.settle, (level + 1) * reach - 1, level);
-      }
-      waves_done[band].value.store(done, std::memory_order_release);
+  const Sweep sweep(plan, kernels, state, blocking, threads);
+  std::vector<Counter> strides_done(sweep.bands());
+  const auto take_band = [&](int band, Range block) {
+    std::int64_t done = strides_done[band].value.load(std::memory_order_relaxed);
+    for (int stride = 0; stride < sweep.strides(block.size()); ++stride) {
+      if (++done; band > 0) strides_done[band - 1].wait_for(done);
+      sweep.take(band, stride, block);
+      strides_done[band].value.store(done, std::memory_order_release);
     }
   };
   as_team(*this, [&](Member& member) {
-    for (int step = 0; step < steps; step += depth) {
-      for (int band = member.rank; band < bands; band += member.team) {
-        sweep(band, step, std::min(depth, steps - step));
-      }
+    for (int step = 0; step < steps; step += blocking.depth) {
+      for (int band = member.rank; band < sweep.bands(); band += member.team)
+        take_band(band, {step, std::min(step + blocking.depth, steps)});
       member.meet_the_others();
       refresh_own_ghosts(*this, member);
     }
@@ -227,7 +190,7 @@ template struct Traversal<float>;
 template struct Traversal<double>;
 
 int preferred_depth(const Grid& grid, int reach, int ranks) {
-  int depth = 12;
+  int depth = 24;
   if (ranks > 1) depth = std::clamp(grid.axes[2].nodes() / (ranks * 16 * reach), 4, depth);
   for (const GridAxis& axis : grid.axes) {
     // Ghosts as deep as the block are stepped too; keep them a small share of the axis.

@@ -20,7 +20,7 @@ struct Traversal {
   /// Each step is all of H, then all of E.
   void split(int steps) const;
 
-  /// `depth` steps for each trip through memory, in place.
+  /// `depth` steps for each trip through memory, in place. Threads take bands in a pipeline.
   void blocked(int steps, Blocking blocking) const;
   void settle_interfaces() const;
 

@@ -39,6 +39,8 @@ struct alignas(16) Pack {
       return i + kShift < 0 || i + kShift >= kLanes ? outside : lanes[wrap(i + kShift, kLanes)];
     });
   }
+  /// Each lane's neighbour at x - 1, given the pack before this one.
+  CURLWAVE_HD Pack after(const Pack& before) const { return shifted<-1>(before.lanes.back()); }
   template <int kShift>
   CURLWAVE_HD static Pack load_shifted(const Real* from) {
     return load(from).template shifted<kShift>(from[kShift > 0 ? kLanes : -1]);

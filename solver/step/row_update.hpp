@@ -5,6 +5,20 @@
 
 namespace curlwave {
 
+/// One row's share of the PML along an axis, for one field.
+template <int kAxis, class V>
+struct RowLayer {
+  using Real = typename V::Real;
+
+  Real* memory;
+  int pitch;
+  AxisEntry<std::conditional_t<kAxis == 0, const Real*, Real>> entry;
+
+  CURLWAVE_HD void absorb_at(std::int64_t x, Vec3<Transverse<V>>& difference) const {
+    absorb(entry_at<V>(entry, x), memory + x, pitch, difference[kAxis]);
+  }
+};
+
 /// Steps one field along a row of cells, in place. Beyond a wall it reads the halo's zeros.
 template <Field kField, class V, bool kMayHavePoles = kField == kE>
 class RowUpdate {
@@ -34,40 +48,57 @@ class RowUpdate {
 
   /// Steps the pack that starts at cell `x`; `x_side` is `slab_side(0, x)`.
   CURLWAVE_HD void operator()(int x, int x_side, unsigned recorded_lanes = ~0U) const {
-    const Index3 position{x, y_, z_};
-    Vec3<V> other;
-    Vec3<V> field;
-    CURLWAVE_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      other[c] = V::load(other_ + c * pitch_ + x);
-      field[c] = V::load(own_ + c * pitch_ + x);
-    }
-    Vec3<Transverse<V>> difference;
-    CURLWAVE_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      Transverse<V> near;
-      CURLWAVE_UNROLL
-      for (int m = 0; m < 2; ++m) {
-        const std::int64_t at = (a + 1 + m) % 3 * pitch_ + x;
-        near[m] = a == 0 ? V::template load_shifted<kShift>(other_ + at) : V::load(beside_[a] + at);
-      }
-      difference[a] = differences<kField>(a, other, near);
-    }
+    const Vec3<V> other = other_at(x);
+    Vec3<V> field = own_at(x);
+    Vec3<Transverse<V>> difference = differences_at(x, other, neighbours_along_x(x));
     // All loads come before the first branch, so that a GPU waits for them together.
-    const Vec3<V> scale{V::load(scale_x_ + x), scale_[1], scale_[2]};
-    const RunWord word = words_[unsigned(x) / kRunLength];
-    CURLWAVE_UNROLL
-    for (int a = 0; a < 3; ++a) {
-      if (a == 0 ? x_side < 0 : memory_[a] == nullptr) continue;
-      const StateArray& slab = plan_.layout.slabs[a][a == 0 ? x_side : 0];
-      absorb(axis_entry<kField, V>(plan_, a, position[a]),
-             (a == 0 ? memory_row(slab) : memory_[a]) + x, slab.pitch, difference[a]);
-    }
+    const Vec3<V> scale = scale_at(x);
+    const RunWord word = word_at(x);
+    if (x_side >= 0) layer<0>(x_side).absorb_at(x, difference);
+    if (memory_[1] != nullptr) layer<1>(x_side).absorb_at(x, difference);
+    if (memory_[2] != nullptr) layer<2>(x_side).absorb_at(x, difference);
     Vec3<V> drive = curl(difference, scale);
     if (kMayHavePoles && (word & kSiteRun) != 0) [[unlikely]] {
       draw_pole_currents(plan_, plan_.sites[word & kRunNumber].fills, x, field, drive);
     }
     advance_pack<kField>(plan_, word, Place{x, recorded_lanes}, step_, field, drive);
+    store(x, field);
+  }
+
+  // The parts of that, for a loop that knows more about its packs.
+
+  CURLWAVE_HD RunWord word_at(std::int64_t x) const { return words_[unsigned(x) / kRunLength]; }
+  CURLWAVE_HD Vec3<V> own_at(std::int64_t x) const { return load(own_ + x); }
+  CURLWAVE_HD Vec3<V> other_at(std::int64_t x) const { return load(other_ + x); }
+  CURLWAVE_HD Vec3<V> scale_at(std::int64_t x) const {
+    return {V::load(scale_x_ + x), scale_[1], scale_[2]};
+  }
+
+  CURLWAVE_HD Transverse<V> neighbours_along_x(std::int64_t x) const {
+    return {V::template load_shifted<kShift>(other_ + pitch_ + x),
+            V::template load_shifted<kShift>(other_ + 2 * pitch_ + x)};
+  }
+
+  CURLWAVE_HD Vec3<Transverse<V>> differences_at(std::int64_t x, const Vec3<V>& other,
+                                                 const Transverse<V>& along_x) const {
+    const Real* const row = beside_[1] + x;
+    const Real* const plane = beside_[2] + x;
+    return {differences<kField>(0, other, along_x),
+            differences<kField>(1, other, Transverse<V>{V::load(row + 2 * pitch_), V::load(row)}),
+            differences<kField>(2, other, Transverse<V>{V::load(plane), V::load(plane + pitch_)})};
+  }
+
+  template <int kAxis>
+  CURLWAVE_HD RowLayer<kAxis, V> layer(int x_side) const {
+    const StateArray& slab = plan_.layout.slabs[kAxis][kAxis == 0 ? x_side : 0];
+    if constexpr (kAxis == 0) {
+      return {memory_row(slab), slab.pitch, plan_.along_x[kField]};
+    } else {
+      return {memory_[kAxis], slab.pitch, plan_.along_yz[kAxis - 1][kAxis == 1 ? y_ : z_][kField]};
+    }
+  }
+
+  CURLWAVE_HD void store(std::int64_t x, const Vec3<V>& field) const {
     CURLWAVE_UNROLL
     for (int c = 0; c < 3; ++c) field[c].store(own_ + c * pitch_ + x);
   }
@@ -83,6 +114,10 @@ class RowUpdate {
     }
     CURLWAVE_HD unsigned original_lanes() const { return lanes; }
   };
+
+  CURLWAVE_HD Vec3<V> load(const Real* first) const {
+    return {V::load(first), V::load(first + pitch_), V::load(first + 2 * pitch_)};
+  }
 
   CURLWAVE_HD Real* memory_row(const StateArray& slab) const {
     return state_ + (slab.offset(0, y_, z_) + 2 * kField * slab.pitch);
