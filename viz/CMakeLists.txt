@@ -17,6 +17,7 @@ add_library(curlwave_viz STATIC
   charts.cpp
   colours.cpp
   field_figures.cpp
+  frame_reader.cpp
   gallery.cpp
   mesh_picture.cpp
   preview.cpp

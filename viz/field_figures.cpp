@@ -5,101 +5,14 @@
 #include <numeric>
 
 #include "viz/charts.hpp"
-#include "viz/parallel.hpp"
+#include "viz/frame_reader.hpp"
 
 namespace curlwave::viz {
 namespace {
 
-/// One real number at each point of an image.
-struct Channel {
-  std::string field;  // as "E" or "Ez"
-  std::size_t array = 0;
-  std::optional<std::size_t> imaginary;
-  std::optional<int> component;  // with none, the magnitude
-
-  std::string label() const {
-    return !component ? "|" + field + "|" : imaginary ? "Re " + field : field;
-  }
-  std::string file_name() const { return field + (!component ? "_abs" : imaginary ? "_re" : ""); }
-  Measure measure() const {
-    return {label(), field[0] == 'E' ? "V/m" : field[0] == 'H' ? "A/m" : "T", true};
-  }
-
-  double at(const io::Image& image, std::int64_t point) const {
-    const int width = image.arrays[array].components;
-    const auto part = [&](std::size_t a, int c) {
-      return std::get<std::vector<double>>(image.arrays[a].values)[point * width + c];
-    };
-    if (component) return part(array, *component);
-    double sum = 0;
-    for (int c = 0; c < width; ++c)
-      sum += square(part(array, c)) + (imaginary ? square(part(*imaginary, c)) : 0);
-    return std::sqrt(sum);
-  }
-};
-
-/// For each array its magnitude, and then its components.
-std::vector<Channel> channels_of(const io::Image& image) {
-  std::vector<Channel> channels;
-  for (std::size_t a = 0; a < image.arrays.size(); ++a) {
-    const auto& [name, width, values] = image.arrays[a];
-    if (name.empty() || name.ends_with("_im") || name.ends_with("_abs") ||
-        (width != 1 && width != 3))
-      continue;
-    Channel channel{name.substr(0, name.find('_')), a};
-    for (std::size_t b = 0; b < image.arrays.size(); ++b) {
-      if (image.arrays[b].name == channel.field + "_im" && image.arrays[b].components == width)
-        channel.imaginary = b;
-    }
-    const auto is_letter = [](char c) { return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'); };
-    if (channel.field.empty() || !std::ranges::all_of(channel.field, is_letter))
-      continue;  // it names a file
-    channels.push_back(channel);
-    for (int c = 0; c < width; ++c) {
-      channels.push_back(channel);
-      channels.back().component = c;
-      if (width == 3) channels.back().field += kAxisNames[c];
-    }
-  }
-  return channels;
-}
-
-/// A plane, a line or a point of a lattice.
-struct Cut {
-  Region points;
-  std::vector<int> axes;  // that it extends along
-  std::string suffix;     // of its files
-};
-
-std::vector<Cut> cuts_of(const Lattice& lattice) {
-  Cut whole{region_of(lattice.points)};
-  for (int a = 0; a < 3; ++a) {
-    if (lattice.points[a] > 1) whole.axes.push_back(a);
-  }
-  if (whole.axes.size() < 3) return {whole};
-  std::vector<Cut> planes;
-  for (int a = 2; a >= 0; --a) {
-    Cut& plane = planes.emplace_back(whole);
-    int middle = 0;
-    while (lattice.coordinate(a, middle) + lattice.coordinate(a, middle + 1) <
-               2 * lattice.box().middle(a) &&
-           middle + 2 < lattice.points[a]) {
-      ++middle;
-    }
-    plane.points[a] = {middle, middle + 1};
-    std::erase(plane.axes, a);
-    plane.suffix = {'.', kAxisNames[a]};
-  }
-  return planes;
-}
-
-std::vector<double> values_on(const io::Image& image, const Cut& cut, const Channel& channel) {
-  std::vector<double> values;
-  values.reserve(cell_count(cut.points));
-  const Region all = region_of(image.lattice.points);
-  for_each_node(cut.points,
-                [&](const Index3& at) { values.push_back(channel.at(image, index_in(all, at))); });
-  return values;
+Measure measure_of(const Channel& channel) {
+  const char field = channel.field[0];
+  return {channel.label(), field == 'E' ? "V/m" : field == 'H' ? "A/m" : "T", true};
 }
 
 /// How large a channel is in one frame.
@@ -109,11 +22,11 @@ struct Strength {
   double peak = 0;
 };
 
-Strength strength_of(const io::Image& image, const std::vector<Cut>& cuts, const Channel& channel) {
+Strength strength_of(const CutFrame& frame, const Channel& channel) {
   constexpr double kShareBelowHigh = 0.995;
   std::vector<double> sizes;
-  for (const Cut& cut : cuts) {
-    for (const double value : values_on(image, cut, channel)) {
+  for (std::size_t cut = 0; cut < frame.by_cut.size(); ++cut) {
+    for (const double value : frame.values_on(cut, channel)) {
       if (std::abs(value) < kLargestDrawn) sizes.push_back(std::abs(value));
     }
   }
@@ -191,20 +104,20 @@ class FieldView {
             backdrop != nullptr ? backdrop->outlines(box, across, up) : std::vector<Path>{}},
         channel_.component ? ColourScale::centred(strength.high)
                            : ColourScale::rising(0, strength.high),
-        channel_.measure(), strength.peak > strength.high);
+        measure_of(channel_), strength.peak > strength.high);
   }
 
   const std::string& name() const { return name_; }
 
-  std::string draw(const io::Image& image, const std::string& caption) const {
+  std::string draw(const CutFrame& frame, std::size_t cut, const std::string& caption) const {
     const std::string detail =
         caption.empty() ? place_.substr(0, place_.rfind(',')) : place_ + caption;
-    std::vector<double> values = values_on(image, cut_, channel_);
+    std::vector<double> values = frame.values_on(cut, channel_);
     if (map_) return map_->draw({title_, detail}, values);
     Extent extent = extent_;
     extent.add(values);  // the frames that were sampled may have missed the peak
     return line_chart({title_, detail}, unit_.along(along()),
-                      {{channel_.measure(),
+                      {{measure_of(channel_),
                         {{"", places_[along()], std::move(values)}},
                         Panel::Style::kLines,
                         extent}},
@@ -245,66 +158,6 @@ class FieldView {
   std::optional<HeatMap> map_;
 };
 
-/// Reads frames on all threads, each of which must be like the first that can be read.
-class FrameReader {
- public:
-  explicit FrameReader(const FieldSeries& series) : series_(series), faults_(series.frames.size()) {
-    for (std::size_t f = 0; f < faults_.size() && !model_; ++f) {
-      for_each({f}, [&](std::size_t, io::Image image) {
-        constexpr std::int64_t kValuesInMemory = 200'000'000;
-        const std::int64_t values = 3 * image.lattice.count() * (std::ssize(image.arrays) + 1);
-        threads_ = std::clamp<std::int64_t>(kValuesInMemory / values, 1, omp_get_max_threads());
-        for (io::PointArray& array : image.arrays) array.values = {};
-        model_ = std::move(image);
-      });
-    }
-  }
-
-  /// Without its values.
-  const std::optional<io::Image>& model() const { return model_; }
-
-  void for_each(const std::vector<std::size_t>& frames,
-                const std::function<void(std::size_t, io::Image)>& use) {
-    const auto use_frame = [&](std::size_t i) {
-      try {
-        use(frames[i], read(frames[i]));
-      } catch (const InputError& error) {
-        faults_[frames[i]] = error.what();
-      }
-    };
-    in_parallel(frames.size(), use_frame, static_cast<int>(threads_));
-  }
-
-  void tell_faults(std::vector<std::string>& faults) const {
-    std::vector<std::string> own = faults_;
-    std::erase(own, "");
-    if (own.size() > 1) own[0] += fmt::format("; likewise {} more of its frames", own.size() - 1);
-    if (!own.empty()) faults.push_back(own[0]);
-  }
-
- private:
-  io::Image read(std::size_t frame) const {
-    const fs::path path = series_.folder / series_.frames[frame].file;
-    io::Image image = io::read_image(path);
-    const auto is_alike = [](const io::PointArray& a, const io::PointArray& b) {
-      return a.name == b.name && a.components == b.components;
-    };
-    bool fits = !model_ || (image.lattice.points == model_->lattice.points &&
-                            std::ranges::equal(image.arrays, model_->arrays, is_alike));
-    for (int a = 0; a < 3; ++a) {
-      const double size = image.lattice.box().size(a);
-      fits = fits && std::isfinite(size) && (size > 0 || image.lattice.points[a] == 1);
-    }
-    if (!fits) throw InputError(fmt::format("{} does not fit its series", path.string()));
-    return image;
-  }
-
-  const FieldSeries& series_;
-  std::vector<std::string> faults_;  // by frame
-  std::optional<io::Image> model_;
-  std::int64_t threads_ = 1;
-};
-
 }  // namespace
 
 std::vector<Path> Backdrop::outlines(const Box& plane, int across, int up) const {
@@ -327,14 +180,13 @@ std::vector<Figure> field_figures(const FieldSeries& series, const Backdrop* bac
   constexpr std::size_t kFramesSampled = 40;
   const std::size_t count = series.frames.size();
   FrameReader reader(series);
-  const io::Image model = reader.model().value_or(io::Image{{{1, 1, 1}}});
-  const std::vector<Channel> channels = channels_of(model);
-  const std::vector<Cut> cuts = cuts_of(model.lattice);
+  const std::vector<Channel>& channels = reader.channels();
+  const std::vector<Cut>& cuts = reader.cuts();
 
   std::vector by_frame(channels.size(), std::vector<Strength>(count));
-  reader.for_each(evenly_picked(count, kFramesSampled), [&](std::size_t f, const io::Image& image) {
+  reader.for_each(evenly_picked(count, kFramesSampled), [&](std::size_t f, const CutFrame& frame) {
     for (std::size_t c = 0; c < channels.size(); ++c)
-      by_frame[c][f] = strength_of(image, cuts, channels[c]);
+      by_frame[c][f] = strength_of(frame, channels[c]);
   });
   std::vector<Strength> strengths(channels.size());
   std::ranges::transform(by_frame, strengths.begin(), joined);
@@ -353,18 +205,18 @@ std::vector<Figure> field_figures(const FieldSeries& series, const Backdrop* bac
       return frame.high > 0 ? frame.mean * std::min(strengths[c].high / frame.high, 1.0) : 0;
     });
     for (const Cut& cut : cuts) {
-      views.emplace_back(series.name, model.lattice, cut, channels[c], strengths[c], backdrop);
+      views.emplace_back(series.name, reader.lattice(), cut, channels[c], strengths[c], backdrop);
       figures.push_back({views.back().name(), std::vector<Frame>(count),
                          static_cast<std::size_t>(poster - by_frame[c].begin())});
     }
   }
-  reader.for_each(evenly_picked(count, count), [&](std::size_t f, const io::Image& image) {
+  reader.for_each(evenly_picked(count, count), [&](std::size_t f, const CutFrame& frame) {
     const double time = series.frames[f].time;
     for (std::size_t v = 0; v < views.size(); ++v) {
       const std::string caption = !series.is_timed        ? ""
                                   : channels[0].imaginary ? describe_frequency(time)
                                                           : "t = " + amount(time, "s");
-      figures[v].frames[f] = {caption, views[v].draw(image, caption)};
+      figures[v].frames[f] = {caption, views[v].draw(frame, v % cuts.size(), caption)};
     }
   });
   reader.tell_faults(faults);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <limits>
 #include <set>
 
@@ -45,6 +46,11 @@ Image read_sorted(const fs::path& path) {
   std::sort(image.arrays.begin(), image.arrays.end(),
             [](const PointArray& a, const PointArray& b) { return a.name < b.name; });
   return image;
+}
+
+std::array<Image, 2> read_both(const std::array<fs::path, 2>& paths) {
+  std::future second = std::async(std::launch::async, read_sorted, paths[1]);
+  return {read_sorted(paths[0]), second.get()};
 }
 
 std::string array_names(const Image& image) {
@@ -200,8 +206,7 @@ void Comparison::compare_series(const std::string& name, const fs::path& a, cons
 
 bool Comparison::compare_images(const std::string& name, const std::array<fs::path, 2>& paths,
                                 std::optional<double> time) {
-  const Image first = read_sorted(paths[0]);
-  const Image second = read_sorted(paths[1]);
+  const auto [first, second] = read_both(paths);
   const Lattice& lattice = first.lattice;
   if (!same_points(lattice, second.lattice) || array_names(first) != array_names(second)) {
     mismatches_.push_back(fmt::format("{}: {} on {} against {} on {}", name, array_names(first),
@@ -302,12 +307,11 @@ bool Comparison::write_difference(const fs::path& path) const {
     if (each.position && (most == nullptr || error_of(each) > error_of(*most))) most = &each;
   }
   if (most == nullptr) return false;
-  Image image = read_sorted(most->images[0]);
+  auto [image, other] = read_both(most->images);
   if (image.lattice.is_rectilinear() != (lower_case(path.extension().string()) == ".vtr")) {
     throw InputError(fmt::format("the difference is a {} file, so name it that, not {}",
                                  image.lattice.is_rectilinear() ? ".vtr" : ".vti", path.string()));
   }
-  const Image other = read_sorted(most->images[1]);
   for (std::size_t i = 0; i < image.arrays.size(); ++i) {
     auto& values = std::get<std::vector<double>>(image.arrays[i].values);
     std::transform(values.begin(), values.end(), values_of(other.arrays[i]).begin(), values.begin(),
