@@ -187,6 +187,7 @@ class Schema : public ::testing::Test {
     // Another key may stand in for these.
     missing.erase("frequency");
     if (map.value("type", "") == "plane_wave") missing.erase("size");
+    if (map.value("type", "") == "slice") missing.erase("normal");
     EXPECT_EQ(required, missing);
     ++maps_;
   }
