@@ -161,14 +161,20 @@ TEST_F(Resume, RefusesADamagedCheckpoint) {
   }
 }
 
-// This file was written by the first version to have the format, and must never be recorded again.
-TEST_F(Resume, OpensAStoredCheckpointOfFormatOne) {
-  fs::copy("tests/formats/checkpoint-1", at("parts"), fs::copy_options::recursive);
-  put("s.yaml", text_of("parts/scene.yaml"));
-  const std::string longer = " --set run.steps=40 --set run.keep_checkpoint=false";
-  ASSERT_TRUE(gives("run s.yaml -o parts --resume" + longer, 0, {"resuming from step 20"}));
-  ASSERT_TRUE(gives("run s.yaml -o whole" + longer, 0));
-  EXPECT_TRUE(gives("compare parts whole", 0));
+// These were written by the first version to have the format, and must never be recorded again.
+TEST_F(Resume, OpensStoredCheckpointsOfFormatOne) {
+  for (const auto& [stored, step] :
+       {std::pair("checkpoint-1", "20"), {"checkpoint-1-poles", "50"}}) {
+    SCOPED_TRACE(stored);
+    fs::remove_all(at("parts"));
+    fs::copy(fs::path("tests/formats") / stored, at("parts"), fs::copy_options::recursive);
+    put("s.yaml", text_of("parts/scene.yaml"));
+    const std::string longer = " --set run.steps=80 --set run.keep_checkpoint=false";
+    ASSERT_TRUE(gives("run s.yaml -o parts --resume" + longer, 0,
+                      {std::string("resuming from step ") + step}));
+    ASSERT_TRUE(gives("run s.yaml -o whole --overwrite" + longer, 0));
+    EXPECT_TRUE(gives("compare parts whole", 0));
+  }
 }
 
 }  // namespace
