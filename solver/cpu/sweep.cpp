@@ -8,7 +8,7 @@ namespace {
 constexpr std::int64_t kBandBytes = 8 << 20;
 constexpr int kBoxSide = 4;  // in planes and in levels
 constexpr std::int64_t kBoxPlaneBytes = 28 << 10;
-constexpr int kStridesForEachWait = 32;
+constexpr int kStridesForEachWait = 4;
 
 }  // namespace
 
@@ -29,8 +29,9 @@ Sweep<Real>::Sweep(const PlanView<Real>& plan, const Kernels<Real>& kernels, Rea
   bands_ = std::min(round_up(divide_up(rows, band_rows), threads), rows);
   // Each thread starts a stride after the last, so many threads take short ones.
   const std::int64_t own_planes = std::int64_t{planes_of(blocking.depth)} * bands_ / threads;
-  stride_planes_ = static_cast<int>(std::clamp<std::int64_t>(
-      own_planes / std::max(threads - 1, 1) / kStridesForEachWait, 1, kBoxSide));
+  stride_planes_ = static_cast<int>(
+      std::clamp<std::int64_t>(own_planes / std::max(threads - 1, 1) / kStridesForEachWait, 1,
+                               std::min(kBoxSide, plan.layout.extent[2])));
   box_rows_ = stride_planes_ > 1 ? rows_in(kBoxPlaneBytes, 2) : rows + lag_;
 }
 
@@ -39,6 +40,13 @@ int Sweep<Real>::first_row(int band) const {
   const int rows = plan_.layout.extent[1];
   return band == bands_ ? rows + lag_
                         : static_cast<int>(std::int64_t{rows + lag_ / 2} * band / bands_);
+}
+
+template <class Real>
+int Sweep<Real>::last_band_met_by(int band) const {
+  int last = band;
+  while (last + 1 < bands_ && first_row(last + 1) - lag_ <= first_row(band + 1) + reach_) ++last;
+  return last;
 }
 
 template <class Real>

@@ -22,6 +22,9 @@ class Sweep {
   int bands() const { return bands_; }
   int strides(int levels) const { return divide_up(planes_of(levels), stride_planes_); }
 
+  /// The highest band that must end a block before this one starts the next.
+  int last_band_met_by(int band) const;
+
   /// The band below must have taken this stride. The block's steps are its levels.
   void take(int band, int stride, Range steps) const;
 

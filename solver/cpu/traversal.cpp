@@ -170,6 +170,7 @@ void Traversal<Real>::blocked(int steps, Blocking blocking) const {
   std::vector<Counter> strides_done(sweep.bands());
   const auto take_band = [&](int band, Range block) {
     std::int64_t done = strides_done[band].value.load(std::memory_order_relaxed);
+    strides_done[sweep.last_band_met_by(band)].wait_for(done);
     for (int stride = 0; stride < sweep.strides(block.size()); ++stride) {
       if (++done; band > 0) strides_done[band - 1].wait_for(done);
       sweep.take(band, stride, block);
@@ -180,6 +181,7 @@ void Traversal<Real>::blocked(int steps, Blocking blocking) const {
     for (int step = 0; step < steps; step += blocking.depth) {
       for (int band = member.rank; band < sweep.bands(); band += member.team)
         take_band(band, {step, std::min(step + blocking.depth, steps)});
+      if (ghosts.empty()) continue;  // so the pipeline stays full
       member.meet_the_others();
       refresh_own_ghosts(*this, member);
     }

@@ -1,6 +1,5 @@
 // Kernels for a few listed cells: the repair zone's sectors, and the interface nodes.
 
-#include "solver/cuda/check.hpp"
 #include "solver/cuda/early_launch.cuh"
 #include "solver/cuda/kernels.hpp"
 #include "solver/step/interface_update.hpp"
@@ -17,19 +16,11 @@ constexpr int kResidentBlocks = 8;
 template <class Real>
 constexpr int kResidentJunctionBlocks = sizeof(Real) == sizeof(float) ? 8 : 6;
 
-// These kernels are so short that the gaps between them count.
-CURLWAVE_DEVICE void follow_last_kernel() {
-  let_next_kernel_start();
-  wait_for_last_kernel();
-}
-
-/// A thread to each item, of a kernel that starts with `follow_last_kernel`.
 template <auto kKernel, class... Arguments>
-void launch_early(const char* name, std::size_t items, const Arguments&... arguments) {
+void launch_for_each(const char* name, std::size_t items, const Arguments&... arguments) {
   if (items == 0) return;
-  launch<kKernel>({dim3(divide_up<std::size_t>(items, kThreads)), dim3(kThreads)}, true,
-                  arguments...);
-  check_launch(name);
+  launch_early<kKernel>(name, {dim3(divide_up<std::size_t>(items, kThreads)), dim3(kThreads)},
+                        arguments...);
 }
 
 /// Calls `work(cell, carried)` with the first cell of this thread's pack, if it has one, and a
@@ -37,7 +28,7 @@ void launch_early(const char* name, std::size_t items, const Arguments&... argum
 template <class Real, class Work>
 CURLWAVE_DEVICE void on_own_pack(const Layout& layout, std::span<const Sector> sectors,
                                  unsigned block, Work work) {
-  follow_last_kernel();
+  wait_for_last_kernel();
   const std::size_t item = std::size_t{block} * kThreads + threadIdx.x;
   if (item >= sectors.size() * Sector::kPacks) return;
   const Sector sector = sectors.data()[item / Sector::kPacks];
@@ -115,7 +106,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks)
 template <class Real>
 __global__ void __launch_bounds__(kThreads, kResidentJunctionBlocks<Real>)
     resolve_junctions(const __grid_constant__ PlanView<Real> plan, const Real* state) {
-  follow_last_kernel();
+  wait_for_last_kernel();
   const unsigned index = blockIdx.x * kThreads + threadIdx.x;
   if (index < plan.interfaces.junctions.count) resolve_junction(plan, state, index);
 }
@@ -123,7 +114,7 @@ __global__ void __launch_bounds__(kThreads, kResidentJunctionBlocks<Real>)
 template <class Real>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     settle_nodes(const __grid_constant__ PlanView<Real> plan, Real* state, int step) {
-  follow_last_kernel();
+  wait_for_last_kernel();
   const unsigned index = blockIdx.x * kThreads + threadIdx.x;
   if (index < plan.interfaces.nodes.count) settle_node(plan, state, index, step);
 }
@@ -135,23 +126,24 @@ void RepairKernels<Real>::step(const PlanView<Real>& plan, Real* state, Field fi
                                std::span<const Sector> sectors, int step) {
   const std::size_t packs = sectors.size() * Sector::kPacks;
   if (field == kH)
-    return launch_early<step_sectors<kH, Real>>("step_sectors<B>", packs, plan, state, sectors,
-                                                step);
-  launch_early<step_sectors<kE, Real>>("step_sectors<E>", packs, plan, state, sectors, step);
+    return launch_for_each<step_sectors<kH, Real>>("step_sectors<B>", packs, plan, state, sectors,
+                                                   step);
+  launch_for_each<step_sectors<kE, Real>>("step_sectors<E>", packs, plan, state, sectors, step);
 }
 
 template <class Real>
 void RepairKernels<Real>::carry(const PlanView<Real>& plan, const StatePair<Real>& states,
                                 std::span<const Sector> sectors) {
-  launch_early<carry_sectors<Real>>("carry_sectors", sectors.size() * Sector::kPacks, plan, states,
-                                    sectors);
+  launch_for_each<carry_sectors<Real>>("carry_sectors", sectors.size() * Sector::kPacks, plan,
+                                       states, sectors);
 }
 
 template <class Real>
 void RepairKernels<Real>::settle_interfaces(const PlanView<Real>& plan, Real* state, int step) {
-  launch_early<resolve_junctions<Real>>("resolve_junctions", plan.interfaces.junctions.count, plan,
-                                        state);
-  launch_early<settle_nodes<Real>>("settle_nodes", plan.interfaces.nodes.count, plan, state, step);
+  launch_for_each<resolve_junctions<Real>>("resolve_junctions", plan.interfaces.junctions.count,
+                                           plan, state);
+  launch_for_each<settle_nodes<Real>>("settle_nodes", plan.interfaces.nodes.count, plan, state,
+                                      step);
 }
 
 template <class Real>

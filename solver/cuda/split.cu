@@ -1,6 +1,6 @@
 // The split schedule: one kernel for each field, a thread to each pack, in place.
 
-#include "solver/cuda/check.hpp"
+#include "solver/cuda/early_launch.cuh"
 #include "solver/cuda/kernels.hpp"
 #include "solver/step/pack.hpp"
 #include "solver/step/row_update.hpp"
@@ -25,6 +25,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks<Real, kHasPoles>)
   const int y = pack / packs;
   if (y >= plan.layout.extent[1]) return;
   const RowUpdate<kField, V, kHasPoles> update(plan, state, y, block / blocks_per_plane, step);
+  wait_for_last_kernel();
   update(x, plan.layout.slab_side(0, x));
 }
 
@@ -35,12 +36,13 @@ void SplitKernels<Real>::step(const PlanView<Real>& plan, Real* state, int step)
   const Region& cells = plan.layout.fields.cells;
   const std::int64_t packs = std::int64_t{cells[0].end} / Pack<Real>::kLanes * cells[1].end;
   const auto blocks_per_plane = static_cast<unsigned>(divide_up<std::int64_t>(packs, kThreads));
-  const unsigned blocks = blocks_per_plane * cells[2].end;
-  step_split<kH><<<blocks, kThreads>>>(plan, state, blocks_per_plane, step);
-  check_launch("step_split<B>");
-  const auto step_e = plan.fills != nullptr ? step_split<kE, Real, true> : step_split<kE, Real>;
-  step_e<<<blocks, kThreads>>>(plan, state, blocks_per_plane, step);
-  check_launch("step_split<E>");
+  const cudaLaunchConfig_t config{dim3(blocks_per_plane * cells[2].end), dim3(kThreads)};
+  launch_early<step_split<kH, Real>>("step_split<B>", config, plan, state, blocks_per_plane, step);
+  if (plan.fills != nullptr) {
+    return launch_early<step_split<kE, Real, true>>("step_split<E, poles>", config, plan, state,
+                                                    blocks_per_plane, step);
+  }
+  launch_early<step_split<kE, Real>>("step_split<E>", config, plan, state, blocks_per_plane, step);
 }
 
 template <class Real>

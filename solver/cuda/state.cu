@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/cuda/check.hpp"
+#include "solver/cuda/early_launch.cuh"
 #include "solver/cuda/kernels.hpp"
 #include "solver/step/pack.hpp"
 #include "solver/step/state_access.hpp"
@@ -31,6 +31,7 @@ CURLWAVE_DEVICE void for_each_item(std::int64_t count, Work work) {
 template <class Real>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     copy_ghosts(const __grid_constant__ Layout layout, const GhostRegion* regions, Real* state) {
+  wait_for_last_kernel();
   const GhostRegion region = regions[blockIdx.y];
   for_each_item(cell_count(region.cells), [&](std::int64_t i) {
     const StateArray& array = region.array;
@@ -61,6 +62,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks)
 template <class Real>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     copy_side_values(std::span<const SideCopy> copies, const Real* from, Real* to) {
+  wait_for_last_kernel();
   for_each_item(copies.size() * kRunLength, [&](std::int64_t item) {
     const SideCopy copy = copies.data()[item / kRunLength];
     for (int i = item % kRunLength; i < copy.count; i += kRunLength)
@@ -79,6 +81,7 @@ template <class Real>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     hold_sample(const __grid_constant__ Layout layout, const Real* state, GaugeBatch<Real> batch,
                 int sample) {
+  wait_for_last_kernel();
   const Gauge gauge = batch.gauges[blockIdx.z];
   Real* const held = held_values(batch) + sample * batch.nodes;
   for_each_item(cell_count(gauge.nodes), [&](std::int64_t node) {
@@ -91,6 +94,7 @@ template <class Real>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks)
     add_to_gauges(const __grid_constant__ Layout layout, const Real* state, GaugeBatch<Real> batch,
                   Phases<Real> phases) {
+  wait_for_last_kernel();
   const Gauge gauge = batch.gauges[blockIdx.z];
   const std::int64_t nodes = cell_count(gauge.nodes);
   const int first = blockIdx.y * kSumsAThread;
@@ -172,25 +176,25 @@ void StateKernels<Real>::refresh_ghosts(const Layout& layout, const GhostRegion*
                                         Real* state) {
   const std::int64_t side = *std::max_element(layout.extent.begin(), layout.extent.end());
   const std::int64_t face = std::min(side * side, cell_count(layout.fields.cells));
-  copy_ghosts<<<dim3(blocks_for(face), count), kThreads>>>(layout, regions, state);
-  check_launch("copy_ghosts");
+  launch_early<copy_ghosts<Real>>("copy_ghosts", {dim3(blocks_for(face), count), dim3(kThreads)},
+                                  layout, regions, state);
 }
 
 template <class Real>
 void StateKernels<Real>::copy_side(std::span<const SideCopy> copies, const Real* from, Real* to,
                                    cudaStream_t stream) {
   if (copies.empty()) return;
-  copy_side_values<<<blocks_for(copies.size() * kRunLength), kThreads, 0, stream>>>(copies, from,
-                                                                                    to);
-  check_launch("copy_side_values");
+  launch_early<copy_side_values<Real>>(
+      "copy_side_values", {dim3(blocks_for(copies.size() * kRunLength)), dim3(kThreads), 0, stream},
+      copies, from, to);
 }
 
 template <class Real>
 void GaugeKernels<Real>::hold(const Layout& layout, const Real* state,
                               const GaugeBatch<Real>& batch, int sample) {
-  hold_sample<<<dim3(blocks_for(batch.most_nodes), 1, batch.count), kThreads>>>(layout, state,
-                                                                                batch, sample);
-  check_launch("hold_sample");
+  const dim3 blocks(blocks_for(batch.most_nodes), 1, batch.count);
+  launch_early<hold_sample<Real>>("hold_sample", {blocks, dim3(kThreads)}, layout, state, batch,
+                                  sample);
 }
 
 template <class Real>
@@ -198,8 +202,8 @@ void GaugeKernels<Real>::add(const Layout& layout, const Real* state, const Gaug
                              const Phases<Real>& phases) {
   const dim3 blocks(blocks_for(batch.most_nodes), divide_up(2 * batch.frequencies, kSumsAThread),
                     batch.count);
-  add_to_gauges<<<blocks, kThreads>>>(layout, state, batch, phases);
-  check_launch("add_to_gauges");
+  launch_early<add_to_gauges<Real>>("add_to_gauges", {blocks, dim3(kThreads)}, layout, state, batch,
+                                    phases);
 }
 
 template <class Real>

@@ -8,19 +8,20 @@ namespace curlwave {
 ///
 /// The columns in the PML along x come first, so that a few warps do all its work, and the others
 /// none. Each pair of threads takes one sector of the cache, or a background copy would read every
-/// sector twice. So halos of half a sector pair up, and a lone one comes last.
+/// sector twice. So halos of half a sector pair up, and a lone one outside the PML comes last.
 class Seating {
  public:
   CURLWAVE_HD Seating(const Layout& layout, const Tile& tile, int lanes)
       : columns_(tile.loaded[0].size() / lanes) {
     const Range xs = tile.loaded[0];
     const int sector = 2 * lanes;
-    const bool starts_midway = xs.begin % sector != 0;
-    paired_ = Range{0, columns_ / 2 * 2}.shifted(starts_midway ? columns_ % 2 : 0);
-    const Range cells = Range{paired_.begin * lanes, paired_.end * lanes}.shifted(xs.begin);
     const auto& [low, high] = layout.slabs[0];
     const Range inner{round_up(low.cells[0].end, sector),
                       high.cells[0].size() > 0 ? high.cells[0].begin / sector * sector : xs.end};
+    const bool starts_midway = xs.begin % sector != 0;
+    const int lone = inner.contains(starts_midway ? xs.begin : xs.end - 1) ? columns_ % 2 : 0;
+    paired_ = Range{0, columns_ - lone}.shifted(starts_midway ? lone : 0);
+    const Range cells = Range{paired_.begin * lanes, paired_.end * lanes}.shifted(xs.begin);
     outer_ = paired_.size() - cells.overlap(inner) / lanes;
     turn_ = outer_ > 0 ? cells.overlap({inner.end, xs.end}) / lanes : cells.begin / lanes % 2;
   }

@@ -97,7 +97,7 @@ void fit_to_cpu(const Grid& grid, const ExecutionOptions& options, Execution& ex
 
 /// Such a grid stays in the GPU's cache, or makes tiles that are mostly halo.
 bool splits_faster(const Grid& grid, int ranks) {
-  constexpr double kFewestCellsToBlock = 8e5;
+  constexpr double kFewestCellsToBlock = 1.1e6;
   return grid.cell_count() / ranks < kFewestCellsToBlock ||
          std::any_of(grid.axes.begin(), grid.axes.end(),
                      [](const GridAxis& axis) { return axis.collapsed(); });
