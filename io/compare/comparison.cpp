@@ -206,7 +206,25 @@ void Comparison::compare_series(const std::string& name, const fs::path& a, cons
 
 bool Comparison::compare_images(const std::string& name, const std::array<fs::path, 2>& paths,
                                 std::optional<double> time) {
-  const auto [first, second] = read_both(paths);
+  const std::array pieces{read_piece_list(paths[0]), read_piece_list(paths[1])};
+  const auto planes_of = [](const ImagePiece& piece) {
+    return std::pair(piece.planes.begin, piece.planes.end);
+  };
+  if (pieces[0].empty() || !std::ranges::equal(pieces[0], pieces[1], {}, planes_of, planes_of))
+    return compare_planes(name, paths, read_both(paths), 0, time);
+  // Piece by piece, a volume of any size takes little memory.
+  for (std::size_t i = 0; i < pieces[0].size(); ++i) {
+    const auto file_of = [&](int side) { return paths[side].parent_path() / pieces[side][i].file; };
+    if (!compare_planes(name, paths, read_both({file_of(0), file_of(1)}), i == 0 ? 0 : 1, time))
+      return false;
+  }
+  return true;
+}
+
+bool Comparison::compare_planes(const std::string& name, const std::array<fs::path, 2>& paths,
+                                const std::array<Image, 2>& images, int first_plane,
+                                std::optional<double> time) {
+  const auto& [first, second] = images;
   const Lattice& lattice = first.lattice;
   if (!same_points(lattice, second.lattice) || array_names(first) != array_names(second)) {
     mismatches_.push_back(fmt::format("{}: {} on {} against {} on {}", name, array_names(first),
@@ -221,7 +239,8 @@ bool Comparison::compare_images(const std::string& name, const std::array<fs::pa
     FieldDifference& entry = entry_for(name, array.name);
     double& peak = peaks_[entry.field];
     std::optional<std::int64_t> worst_at;
-    for (std::int64_t at = 0; at < std::ssize(a); ++at) {
+    for (std::int64_t at = std::ssize(a) / lattice.points[2] * first_plane; at < std::ssize(a);
+         ++at) {
       if (add(entry, peak, a[at], b[at])) worst_at = at;
     }
     if (!worst_at) continue;

@@ -54,6 +54,9 @@ class Comparison {
   void compare_series(const std::string& name, const fs::path& a, const fs::path& b);
   bool compare_images(const std::string& name, const std::array<fs::path, 2>& paths,
                       std::optional<double> time);
+  bool compare_planes(const std::string& name, const std::array<fs::path, 2>& paths,
+                      const std::array<Image, 2>& images, int first_plane,
+                      std::optional<double> time);
   FieldDifference& entry_for(const std::string& file, const std::string& array);
   /// Returns whether this pair is the entry's worst so far.
   static bool add(FieldDifference& entry, double& peak, double a, double b);

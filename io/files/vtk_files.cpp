@@ -352,6 +352,26 @@ void write_shapes(const fs::path& path, const Shapes& shapes) {
   write_with(*writer, path, Packing::kCompressed);
 }
 
+std::vector<ImagePiece> read_piece_list(const fs::path& path) {
+  if (path.extension() != ".pvti" && path.extension() != ".pvtr") return {};
+  start_vtk();
+  const auto root = vtk::TakeSmartPointer(vtkXMLUtilities::ReadElementFromFile(path.c_str()));
+  vtkXMLDataElement* const list = root ? root->GetNestedElement(0) : nullptr;
+  std::array<int, 6> rest{};
+  if (list == nullptr || list->GetVectorAttribute("WholeExtent", 6, rest.data()) != 6) return {};
+  std::vector<ImagePiece> pieces;
+  for (int i = 0; i < list->GetNumberOfNestedElements(); ++i) {
+    vtkXMLDataElement& piece = *list->GetNestedElement(i);
+    std::array<int, 6> own{};
+    if (piece.GetVectorAttribute("Extent", 6, own.data()) != 6) continue;
+    const char* const file = piece.GetAttribute("Source");
+    if (file == nullptr || !std::equal(own.begin(), own.end() - 1, rest.begin())) return {};
+    pieces.push_back({{own[4], own[5] + 1}, file});
+    rest[4] = own[5];
+  }
+  return rest[4] == rest[5] ? pieces : std::vector<ImagePiece>{};
+}
+
 Image read_image(const fs::path& path) {
   start_vtk();
   for (const auto read :

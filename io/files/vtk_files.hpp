@@ -43,6 +43,10 @@ struct ImagePiece {
 void write_piece_list(const fs::path& path, const Image& any,
                       const std::vector<ImagePiece>& pieces);
 
+/// The pieces of a list that cuts its image along z alone, each starting on the last one's last
+/// plane. None for any other file.
+std::vector<ImagePiece> read_piece_list(const fs::path& path);
+
 /// A list of pieces is read as one image. Throws an InputError.
 Image read_image(const fs::path& path);
 

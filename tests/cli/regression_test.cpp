@@ -130,6 +130,38 @@ TEST_F(Compare, GivesNormsTheWorstPointAndTheDifference) {
   EXPECT_TRUE(gives(compare + " --diff before.vti", 2, {"exists"}));
 }
 
+TEST_F(Compare, GivesTheSameForPiecesAsForWholeImages) {
+  const Lattice lattice{{3, 2, 7}, {0.5, 0, -1}, {1, 1, 0.25}};
+  const auto write = [&](const std::string& name, double spike, const std::vector<Range>& parts) {
+    std::vector<double> values(lattice.count(), 2);
+    values[3 * 2 * 3 + 4] += spike;  // on a plane that two pieces share
+    values.back() += spike / 2;
+    const io::Image whole{lattice, {{"Ez", 1, values}}};
+    io::write_image(at(name + ".vti"), whole);
+    std::vector<io::ImagePiece> pieces;
+    for (const Range planes : parts) {
+      pieces.push_back({planes, name + std::to_string(planes.begin) + ".vti"});
+      const auto plane = [&](std::ptrdiff_t z) { return values.begin() + 6 * z; };
+      io::write_image(
+          at(pieces.back().file),
+          {lattice, {{"Ez", 1, std::vector(plane(planes.begin), plane(planes.end))}}, planes});
+    }
+    io::write_piece_list(at(name + ".pvti"), whole, pieces);
+  };
+  write("a", 0, {{0, 4}, {3, 7}});
+  write("b", 3, {{0, 4}, {3, 7}});
+  write("c", 3, {{0, 3}, {2, 7}});
+  const auto report = [&](const std::string& command) {
+    return io::replaced(io::replaced(curlwave(command).output, ".pvti", ".vti"), " ", "");
+  };
+  const std::string expected = report("compare a.vti b.vti");
+  EXPECT_THAT(expected, HasSubstr("[1.5,1,-0.25]"));
+  EXPECT_EQ(report("compare a.pvti b.pvti"), expected);
+  EXPECT_EQ(report("compare a.pvti c.pvti"), expected);
+  fs::resize_file(at("b3.vti"), 200);
+  EXPECT_TRUE(gives("compare a.pvti b.pvti", 2, {"b3.vti", "damaged"}));
+}
+
 TEST_F(Compare, TakesFoldersAndRefusesOtherThings) {
   ASSERT_TRUE(gives("run s.yaml -o a --precision double", 0));
   EXPECT_TRUE(gives("compare a s.reference", 0, {"tip.csv", "mid.pvd"}));
