@@ -193,7 +193,10 @@ template struct Traversal<double>;
 
 int preferred_depth(const Grid& grid, int reach, int ranks) {
   int depth = 24;
-  if (ranks > 1) depth = std::clamp(grid.axes[2].nodes() / (ranks * 16 * reach), 4, depth);
+  if (ranks > 1) {  // ghosts add up to a tenth to a slab
+    const int cuts = ranks == 2 && !grid.axes[2].periodic() ? 1 : 2;
+    depth = std::clamp(grid.axes[2].nodes() / (ranks * 10 * cuts * reach), 4, depth);
+  }
   for (const GridAxis& axis : grid.axes) {
     // Ghosts as deep as the block are stepped too; keep them a small share of the axis.
     if (axis.periodic() && !axis.collapsed())
