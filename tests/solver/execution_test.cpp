@@ -82,15 +82,15 @@ TEST(Memory, HeedsTheTightestControlGroup) {
 }
 
 TEST_F(GpuTest, AutoSplitsWhenTwoCopiesDoNotFitAndSaysSo) {
-  const Scene scene = sphere_in_cube(100);
+  const Scene scene = sphere_in_cube(110);
   EXPECT_TRUE(choose_execution(scene, {}).blocked);
-  const Execution tight = choose_execution(scene, {.device_bytes = 55e6});
+  const Execution tight = choose_execution(scene, {.device_bytes = 73e6});
   EXPECT_FALSE(tight.blocked);
   EXPECT_EQ(tight.shortfall, std::nullopt);
   ASSERT_EQ(tight.notes.size(), 1);
   EXPECT_NE(tight.notes[0].find("split"), std::string::npos);
   EXPECT_NE(
-      choose_execution(scene, {.schedule = ScheduleKind::kBlocked, .device_bytes = 55e6}).shortfall,
+      choose_execution(scene, {.schedule = ScheduleKind::kBlocked, .device_bytes = 73e6}).shortfall,
       std::nullopt);
 }
 
