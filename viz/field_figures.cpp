@@ -22,10 +22,10 @@ struct Strength {
   double peak = 0;
 };
 
-Strength strength_of(const CutFrame& frame, const Channel& channel) {
+Strength strength_of(const CutFrame& frame, const std::vector<Cut>& cuts, const Channel& channel) {
   constexpr double kShareBelowHigh = 0.995;
   std::vector<double> sizes;
-  for (std::size_t cut = 0; cut < frame.by_cut.size(); ++cut) {
+  for (const Cut& cut : cuts) {
     for (const double value : frame.values_on(cut, channel)) {
       if (std::abs(value) < kLargestDrawn) sizes.push_back(std::abs(value));
     }
@@ -109,10 +109,10 @@ class FieldView {
 
   const std::string& name() const { return name_; }
 
-  std::string draw(const CutFrame& frame, std::size_t cut, const std::string& caption) const {
+  std::string draw(const CutFrame& frame, const std::string& caption) const {
     const std::string detail =
         caption.empty() ? place_.substr(0, place_.rfind(',')) : place_ + caption;
-    std::vector<double> values = frame.values_on(cut, channel_);
+    std::vector<double> values = frame.values_on(cut_, channel_);
     if (map_) return map_->draw({title_, detail}, values);
     Extent extent = extent_;
     extent.add(values);  // the frames that were sampled may have missed the peak
@@ -186,7 +186,7 @@ std::vector<Figure> field_figures(const FieldSeries& series, const Backdrop* bac
   std::vector by_frame(channels.size(), std::vector<Strength>(count));
   reader.for_each(evenly_picked(count, kFramesSampled), [&](std::size_t f, const CutFrame& frame) {
     for (std::size_t c = 0; c < channels.size(); ++c)
-      by_frame[c][f] = strength_of(frame, channels[c]);
+      by_frame[c][f] = strength_of(frame, cuts, channels[c]);
   });
   std::vector<Strength> strengths(channels.size());
   std::ranges::transform(by_frame, strengths.begin(), joined);
@@ -216,7 +216,7 @@ std::vector<Figure> field_figures(const FieldSeries& series, const Backdrop* bac
       const std::string caption = !series.is_timed        ? ""
                                   : channels[0].imaginary ? describe_frequency(time)
                                                           : "t = " + amount(time, "s");
-      figures[v].frames[f] = {caption, views[v].draw(frame, v % cuts.size(), caption)};
+      figures[v].frames[f] = {caption, views[v].draw(frame, caption)};
     }
   });
   reader.tell_faults(faults);

@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::int64_t kValuesInMemory = 200'000'000;
 
-const std::vector<double>& numbers_in(const io::PointArray& array) {
-  return std::get<std::vector<double>>(array.values);
-}
-
 std::vector<Channel> channels_of(const io::Image& image) {
   std::vector<Channel> channels;
   for (std::size_t a = 0; a < image.arrays.size(); ++a) {
@@ -48,6 +44,7 @@ std::vector<Cut> cuts_of(const Lattice& lattice) {
   std::vector<Cut> planes;
   for (int a = 2; a >= 0; --a) {
     Cut& plane = planes.emplace_back(whole);
+    plane.number = planes.size() - 1;
     int middle = 0;
     while (lattice.coordinate(a, middle) + lattice.coordinate(a, middle + 1) <
                2 * lattice.box().middle(a) &&
@@ -68,7 +65,7 @@ std::vector<io::PointArray> arrays_on(const Cut& cut, const io::Image& image) {
     std::vector<double> values;
     values.reserve(cell_count(cut.points) * array.components);
     for_each_node(cut.points, [&](const Index3& at) {
-      const auto first = numbers_in(array).begin() + index_in(all, at) * array.components;
+      const auto first = array.doubles().begin() + index_in(all, at) * array.components;
       values.insert(values.end(), first, first + array.components);
     });
     arrays.push_back({array.name, array.components, std::move(values)});
@@ -92,13 +89,11 @@ bool is_like(const io::Image& image, const io::Image& model) {
 
 }  // namespace
 
-std::vector<double> CutFrame::values_on(std::size_t cut, const Channel& channel) const {
-  const std::vector<io::PointArray>& arrays = by_cut[cut];
+std::vector<double> CutFrame::values_on(const Cut& cut, const Channel& channel) const {
+  const std::vector<io::PointArray>& arrays = by_cut[cut.number];
   const int width = arrays[channel.array].components;
   const auto value_at = [&](std::size_t point) {
-    const auto part = [&](std::size_t a, int c) {
-      return numbers_in(arrays[a])[point * width + c];
-    };
+    const auto part = [&](std::size_t a, int c) { return arrays[a].doubles()[point * width + c]; };
     if (channel.component) return part(channel.array, *channel.component);
     double sum = 0;
     for (int c = 0; c < width; ++c)
@@ -106,7 +101,7 @@ std::vector<double> CutFrame::values_on(std::size_t cut, const Channel& channel)
              (channel.imaginary ? square(part(*channel.imaginary, c)) : 0);
     return std::sqrt(sum);
   };
-  std::vector<double> values(numbers_in(arrays[channel.array]).size() / width);
+  std::vector<double> values(arrays[channel.array].doubles().size() / width);
   for (std::size_t point = 0; point < values.size(); ++point) values[point] = value_at(point);
   return values;
 }

@@ -25,15 +25,16 @@ struct Channel {
 /// A plane, a line or a point of a lattice.
 struct Cut {
   Region points;
-  std::vector<int> axes;  // that it extends along
-  std::string suffix;     // of its files
+  std::vector<int> axes;   // that it extends along
+  std::string suffix;      // of its files
+  std::size_t number = 0;  // among its lattice's
 };
 
 /// One frame's arrays on each cut.
 struct CutFrame {
   std::vector<std::vector<io::PointArray>> by_cut;
 
-  std::vector<double> values_on(std::size_t cut, const Channel& channel) const;
+  std::vector<double> values_on(const Cut& cut, const Channel& channel) const;
 };
 
 /// Reads frames on all threads, each of which must be like the first that can be read.

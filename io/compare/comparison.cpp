@@ -36,10 +36,6 @@ std::string describe(const Lattice& lattice) {
                      describe_position(lattice.box().high, 1));
 }
 
-const std::vector<double>& values_of(const PointArray& array) {
-  return std::get<std::vector<double>>(array.values);
-}
-
 /// In order of name, so that two images' arrays pair up.
 Image read_sorted(const fs::path& path) {
   Image image = read_image(path);
@@ -234,8 +230,8 @@ bool Comparison::compare_planes(const std::string& name, const std::array<fs::pa
   }
   for (std::size_t i = 0; i < first.arrays.size(); ++i) {
     const PointArray& array = first.arrays[i];
-    const std::vector<double>& a = values_of(array);
-    const std::vector<double>& b = values_of(second.arrays[i]);
+    const std::vector<double>& a = array.doubles();
+    const std::vector<double>& b = second.arrays[i].doubles();
     FieldDifference& entry = entry_for(name, array.name);
     double& peak = peaks_[entry.field];
     std::optional<std::int64_t> worst_at;
@@ -333,7 +329,7 @@ bool Comparison::write_difference(const fs::path& path) const {
   }
   for (std::size_t i = 0; i < image.arrays.size(); ++i) {
     auto& values = std::get<std::vector<double>>(image.arrays[i].values);
-    std::transform(values.begin(), values.end(), values_of(other.arrays[i]).begin(), values.begin(),
+    std::transform(values.begin(), values.end(), other.arrays[i].doubles().begin(), values.begin(),
                    std::minus{});
   }
   write_image(path, image);

@@ -308,8 +308,7 @@ void write_surface(const fs::path& path, const Surface& surface) {
   const vtkNew<vtkPolyData> data;
   data->SetPoints(points);
   has_faces ? data->SetPolys(cells) : data->SetLines(cells);
-  data->GetPointData()->SetScalars(
-      borrowed(surface.array, std::get<std::vector<double>>(surface.array.values)));
+  data->GetPointData()->SetScalars(borrowed(surface.array, surface.array.doubles()));
   const vtkNew<vtkXMLPolyDataWriter> writer;
   writer->SetInputData(data);
   write_with(*writer, path, Packing::kPlain);

@@ -18,6 +18,9 @@ struct PointArray {
   std::string name;
   int components = 1;
   std::variant<std::vector<float>, std::vector<double>> values;
+
+  /// Every array that was read from a file holds these.
+  const std::vector<double>& doubles() const { return std::get<std::vector<double>>(values); }
 };
 
 struct Image {
